@@ -1,0 +1,24 @@
+"""Turn a file, or pasted text, into a table. docs/data-files.md states the rules.
+
+text.py, workbook.py   bytes → rows of cells          (delimiters.py chooses how lines are split)
+heading.py             which row is the header, and where the data starts
+grid.py                the rows below it, held by column
+numbers.py             which cells are numbers        (spelling.py says what a number looks like)
+asides.py              which rows are notes or totals
+columns.py             cells → number and text columns
+"""
+
+from model.data.reading.numbers import parse_number
+from model.data.reading.options import Ambiguous, Aside, Progress, Reading, ReadOptions
+from model.data.reading.reader import read_file, read_text
+
+__all__ = [
+    "Ambiguous",
+    "Aside",
+    "Progress",
+    "ReadOptions",
+    "Reading",
+    "parse_number",
+    "read_file",
+    "read_text",
+]

@@ -1,0 +1,51 @@
+"""What goes into a reading, and what comes out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from model.data.table import Table
+from model.limits import InputError
+
+Progress = Callable[[float], None]  # told the fraction done; may raise to cancel
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides. Whatever is None is detected."""
+
+    sheet: str | None = None  # a name, or a position from 1
+    delimiter: str | None = None  # one character; " " is any run of spaces, "  " a run of two or more
+    decimal: str | None = None  # "." or ","
+    header: bool | None = None
+    skip: int | None = None  # lines above the table
+    number_columns: tuple[str, ...] | None = None
+    text_columns: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A line that is not part of the table: a title, a note, a total."""
+
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    detected: ReadOptions  # what was used; reading again with these gives the same table
+    sheets: tuple[str, ...] = ()
+    asides: tuple[Aside, ...] = ()
+    units: Mapping[str, str] = field(
+        default_factory=dict
+    )  # column → the sign taken off its numbers: $, %, kg
+
+
+class Ambiguous(InputError):
+    """The file can be read in more than one way, and nothing in it says which is meant."""
+
+    def __init__(self, message: str, choices: Mapping[str, ReadOptions]) -> None:
+        super().__init__(message)
+        self.candidates = tuple(choices.values())
+        self.labels = tuple(choices)  # one translated phrase for each candidate

@@ -1,0 +1,179 @@
+"""A text file as rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from model.data.reading.grid import Grid, Row, grid_of
+from model.data.reading.options import Progress
+from model.data.reading.spelling import LONGEST_NUMBER
+from model.i18n import _
+from model.limits import InputError
+
+SPACES, WIDE_SPACES = " ", "  "
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # given free choice, short Chinese is taken for Korean
+_SAMPLE = 2**16  # bytes that show the encoding, characters that show the layout
+_BLOCK = 2**20  # characters split at a time, between which other threads run
+_LONGEST_LINE = 2**21
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_OTHER_FORMATS = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*")""", re.I)
+
+
+class Text:
+    """The lines of a file. They are decoded as they are asked for, so they are never all in memory."""
+
+    def __init__(self, data: bytes, encoding: str | None = None) -> None:
+        self.data = data.removesuffix(b"\x1a") if data.endswith(b"\n\x1a") else data  # DOS's end mark
+        self.encoding = encoding or _encoding(data)
+
+    def head(self, skip: int) -> list[str]:
+        """Enough lines, after the first `skip`, to see the layout."""
+        stream, lines, size = self._open(skip), [], 0
+        while (len(lines) < 20 or (len(lines) < 500 and size < _SAMPLE)) and (more := _lines(stream, 1)):
+            if lines or not more[0].isspace() or size < _SAMPLE:
+                lines += more
+            size += len(more[0])
+            if size > _LONGEST_LINE:
+                break
+        if _CONTROLS.search("".join(lines)):
+            raise _not_text()
+        if _OTHER_FORMATS.match("".join(lines)):
+            raise InputError(_("This is a document, not a table. Save the data as CSV or XLSX."))
+        return lines
+
+    def grids(self, skip: int, delimiter: str, width: int, progress: Progress) -> Iterator[Grid]:
+        """All rows after the first `skip` lines, a block at a time."""
+        stream, first = self._open(skip), skip + 1
+        while lines := _lines(stream, _BLOCK):
+            if grid := _split_evenly(lines, first, delimiter, width):
+                first += len(lines)
+            else:
+                rows, first = split(lines, first, delimiter, rest=stream)
+                grid = grid_of(rows, width, aligned=delimiter in (SPACES, WIDE_SPACES))
+            yield grid
+            progress(stream.buffer.tell() / len(self.data))
+
+    def above(self, count: int) -> list[str]:
+        return list(islice(self._open(0), count))
+
+    def _open(self, skip: int) -> io.TextIOWrapper:
+        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+        for _line in islice(stream, skip):
+            pass
+        return stream
+
+
+def _encoding(data: bytes) -> str:
+    if data.isascii():
+        return "ascii"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(_telling_part(data), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if best is None:
+        raise _not_text()
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+
+
+def _telling_part(data: bytes) -> bytes:
+    """Whole lines from where the first accented or Chinese character may be, however far down."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data[:2]  # UTF-16 names itself
+    start = next(at for at in range(0, len(data), _SAMPLE) if not data[at : at + _SAMPLE].isascii())
+    part = data[start : start + 2 * _SAMPLE]
+    lines = part.splitlines(keepends=True)
+    if len(part) == 2 * _SAMPLE and len(lines) > 1:
+        lines.pop()  # it may be cut inside a character
+    return b"".join(line for line in lines if not line.isascii()) or part
+
+
+def _not_text() -> InputError:
+    return InputError(_("This is not a text file or an Excel workbook. Save the data as CSV or XLSX."))
+
+
+def _lines(stream: io.TextIOWrapper, size: int) -> list[str]:
+    lines = stream.readlines(size) if size > 1 else [line] if (line := stream.readline(_LONGEST_LINE)) else []
+    if lines and len(lines[-1]) >= _LONGEST_LINE:
+        raise InputError(_("A line is longer than {limit:,} characters.").format(limit=_LONGEST_LINE))
+    if "\0" in "".join(lines):
+        raise _not_text()
+    return lines
+
+
+def split(
+    lines: list[str], first: int, delimiter: str, rest: Iterable[str] | None = None
+) -> tuple[list[Row], int]:
+    """The rows that are not blank, and the next line's number.
+
+    A quoted cell may run on into `rest`. Without `rest` the lines are only a sample, and a quote that
+    stays open is no error.
+    """
+    source, taken = chain(lines, rest or ()), list[str]()
+
+    def prepared() -> Iterator[str]:
+        for line in source:
+            taken.append(_tidy_spaces(line, delimiter))
+            yield taken[-1]
+
+    separator = "\t" if delimiter == WIDE_SPACES else delimiter
+    reader = csv.reader(prepared(), delimiter=separator, skipinitialspace=True)
+    rows, done = [], 0
+    try:
+        while done < len(lines):
+            cells = next(reader)
+            if reader.line_num > done + 1 and rest is not None:
+                # An unclosed quote would swallow the rows below it; the strict reader refuses that.
+                list(csv.reader(taken[done:], delimiter=separator, skipinitialspace=True, strict=True))
+            if "".join(cells).strip():
+                rows.append(Row(first + done, cells))
+            done = reader.line_num
+    except csv.Error:
+        if rest is not None:
+            message = _(
+                'Line {line} has a quotation mark (") that is never closed, or a cell that is too long.'
+            )
+            raise InputError(message.format(line=first + done)) from None
+    return rows, first + done
+
+
+def _tidy_spaces(line: str, delimiter: str) -> str:
+    if delimiter == SPACES:
+        return line.strip().replace("\t", " ").replace("\u3000", " ") + "\n"
+    return re.sub(r"\s{2,}|\t", "\t", line.strip()) + "\n" if delimiter == WIDE_SPACES else line
+
+
+def _split_evenly(lines: list[str], first: int, delimiter: str, width: int) -> Grid | None:
+    """NumPy splits several times faster than `csv`, but only where every line is one full row."""
+    text = "".join(lines)
+    if delimiter == SPACES:
+        if not text.isascii():  # NumPy would take some bytes of UTF-8 for spaces
+            return None
+    elif delimiter == WIDE_SPACES or not delimiter.isascii() or ('"' in text and ' "' in text):
+        return None
+    numbers = np.arange(first, first + len(lines))
+    if "\n\n" in text or lines[0] == "\n":
+        numbers = numbers[[line != "\n" for line in lines]]
+    if text.isspace():
+        return None
+    for size in (16, 32, LONGEST_NUMBER):
+        try:
+            cells = np.loadtxt(
+                lines if text.isascii() else [line.encode() for line in lines],
+                dtype=f"S{size}",
+                delimiter=None if delimiter == SPACES else delimiter,
+                quotechar='"',
+                comments=None,
+                encoding="latin-1",
+                ndmin=2,
+            )
+        except ValueError:
+            return None
+        if cells.shape != (len(numbers), width) or b"\n" in b"".join(cells[-1].tolist()):
+            return None
+        lengths = np.strings.str_len(cells).max(axis=0)
+        if lengths.max() < size:  # no cell was cut short
+            return Grid([cells[:, at].astype(f"S{lengths[at] or 1}") for at in range(width)], numbers)
+    return None
