@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from model.arrays import Bools
+from model.arrays import Bools, Floats
 from model.data.reading.grid import Grid, Row
 from model.data.reading.heading import Heading, is_comment
 from model.data.reading.numbers import Numbers
@@ -19,7 +19,8 @@ _TOTAL = re.compile(
 # These also name classes (an "average" grade), so they count only under the table.
 _SUMMARY = re.compile(
     r"(mean|average|avg|median|min(imum)?|max(imum)?|std|sd|stdev|std\.? dev|standard deviation|count"
-    r"|mittelwert|moyenne|totals?)\.?(\s*\(.*\))?|total (of|for|all)\b.*|平均[值数分]?|均值|中位数|最[大小]值|标准差",
+    r"|mittelwert|moyenne|totals?)\.?(\s*\(.*\))?|total (of|for|all)\b.*"
+    r"|平均[值数分]?|均值|中位数|最[大小]值|标准差",
     re.IGNORECASE,
 )
 _NOTE_START = re.compile(
@@ -64,27 +65,31 @@ class _Rows:
                 self.words += column.kinds == Kind.WORD.value
         self.filled = np.flatnonzero((self.cells > 0) | self.misfit)
         self.used = [at for at, column in enumerate(columns) if column.kinds.any()]
+        self.after_blank = np.zeros(len(grid.lines), dtype=bool)
+        self.after_blank[self.filled[1:]] = np.diff(grid.lines[self.filled]) > 1
 
     def second_table(self) -> int:
         """Where, after a blank line, a different header starts; past the end if nowhere."""
-        for at in np.flatnonzero((self.numbers == 0) & ((self.words > 0) | self.misfit)).tolist():
-            if not (self._after_blank(at) and self.numbers[:at].any() and at + 1 < len(self.cells)):
-                continue
+        wordy = (self.numbers == 0) & ((self.words > 0) | self.misfit)
+        below_data = np.logical_or.accumulate(self.numbers > 0)
+        for at in np.flatnonzero((wordy & below_data & self.after_blank)[:-1])[:_LISTED].tolist():
             row, below = self.grid.row(at), self.grid.row(at + 1)
             names = len(row.filled) > 1 and all(spelling_of(cell).kind == Kind.WORD for cell in row.filled)
-            if names and len(below.filled) == len(row.filled) and not self._is_header(row):
-                if any(spelling_of(cell).is_number for cell in below.cells):
-                    return at
+            data = len(below.filled) == len(row.filled) and any(spelling_of(c).is_number for c in below.cells)
+            if names and data and not self._is_header(row) and not self._recurs(row, at):
+                return at
         return len(self.cells)
 
     def suspects(self, end: int) -> list[int]:
-        odd = (self.words > 0) | self.misfit | ((self.numbers == 0) & (self.cells > 0) & bool(self.numeric))
-        if self.used and self.used[0] not in self.numeric:
-            labels = self.grid.columns[self.used[0]]
-            for start in range(0, end, 65_536):
-                part = labels[start : start + 65_536].tolist()
-                if totals := {cell for cell in set(part) if len(cell) < 20 and _is(_TOTAL, cell.decode())}:
-                    odd[start : start + len(part)] |= [cell in totals for cell in part]
+        """The few rows that are worth a closer look."""
+        odd = self.misfit | ((self.cells == 1) & (self.words > 0) & (len(self.used) > 1))
+        for place in self.used[:2]:
+            rows = np.flatnonzero(~self.columns[place].is_number & (self.columns[place].kinds > 0))
+            name = self.heading.names[place]
+            for part in np.array_split(rows, len(rows) // 65_536 + 1):
+                cells = self.grid.columns[place][part].tolist()
+                if marked := {c for c in set(cells) if _may_start_aside(c.decode().strip(), name)}:
+                    odd[part] |= [cell in marked for cell in cells]
         return np.flatnonzero(odd[:end]).tolist()
 
     def reason_anywhere(self, at: int) -> str | None:
@@ -109,10 +114,10 @@ class _Rows:
             return _NOTE
         if self.misfit[at]:
             numbers = sum(spelling_of(cell).is_number for cell in row.cells)
-            return _NOTE if numbers < len(self.numeric) or self._after_blank(at) else None
+            return _NOTE if numbers < len(self.numeric) or self.after_blank[at] else None
         if self.numbers[at]:
-            return _NOTE if self.words[at] and self._after_blank(at) else None
-        sentence = len(row.filled) == 1 and (self._after_blank(at) or len(label.split()) > 3 or ":" in label)
+            return _NOTE if self.words[at] and self.after_blank[at] else None
+        sentence = len(row.filled) == 1 and (self.after_blank[at] or len(label.split()) > 3 or ":" in label)
         return _NOTE if self.words[at] or sentence else None
 
     def _is_summary(self, row: Row, at: int) -> bool:
@@ -122,14 +127,31 @@ class _Rows:
             return False
         if self.misfit[at] or place in self.numeric:
             return True
-        leads = row.cells[place].strip() == row.filled[0]
-        return leads and not (self.grid.columns[place][:at] == self.grid.columns[place][at]).any()
+        label, labels = row.cells[place].strip(), self.grid.columns[place][max(0, at - 65_536) : at].tolist()
+        if label != row.filled[0] or label.lower().encode() in {cell.strip().lower() for cell in set(labels)}:
+            return False
+        # Max and Min are also people; a true extreme repeats a value from above.
+        return label.lower() not in ("max", "min") or all(v[-1] in v[:-1] for v in self._down_to(at))
+
+    def _down_to(self, at: int) -> list[Floats]:
+        """The columns in which this row has a number, from the top down to it."""
+        return [self.columns[c].values[: at + 1] for c in self.numeric if self.columns[c].is_number[at]]
+
+    def _recurs(self, row: Row, at: int) -> bool:
+        """Whether a row's first cell is a value seen above, so that it cannot be a header."""
+        return (
+            not self.misfit[at]
+            and bool(row.cells[0].strip())
+            and row.cells[0].encode() in self.grid.columns[0][:at]
+        )
 
     def _adds_up(self, at: int) -> bool:
         """A total with no label, or an unknown one: each of its numbers is the sum of those above."""
-        summed = [self.columns[c].values[: at + 1] for c in self.numeric if self.columns[c].is_number[at]]
+        summed = self._down_to(at)
         unlike_data = self.cells[at] < len(self.used) or self.words[at]
-        if not summed or at < 3 or not (unlike_data or (len(summed) > 1 and at > 3)):
+        if (
+            not summed or at < 3 or not (unlike_data or (len(summed) > 1 and at > 7))
+        ):  # 1, 2, 3, 4, 10 is data
             return False
         with np.errstate(over="ignore", invalid="ignore"):
             return all(
@@ -140,12 +162,11 @@ class _Rows:
     def _is_header(self, row: Row) -> bool:
         return self.heading.header is not None and row.filled == self.heading.header.filled
 
-    def _after_blank(self, at: int) -> bool:
-        if at == 0:
-            return False
-        return self.grid.lines[at] > self.grid.lines[at - 1] + 1 or not (
-            self.cells[at - 1] or self.misfit[at - 1]
-        )
+
+def _may_start_aside(cell: str, column_name: str) -> bool:
+    return (
+        cell == column_name or cell.startswith(("#", "//", "%", "`", "-", "=", "_", ":")) or _is(_TOTAL, cell)
+    )
 
 
 def _is(label: re.Pattern[str], cell: str) -> bool:

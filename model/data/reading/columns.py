@@ -79,7 +79,7 @@ def _which_decimal(text: str, line: int, options: ReadOptions) -> Ambiguous:
 
 def number_column(draft: Draft, lines: Ints, decimal: str) -> tuple[Column, str]:
     """The column, and the unit that its numbers were written with."""
-    values, unit = draft.numbers.settled(decimal)
+    values, unit = draft.numbers.settle(decimal)
     return Column(draft.name, values, unread=_unread(draft, values, lines)), unit
 
 

@@ -12,6 +12,7 @@ from model.i18n import _
 from model.limits import InputError
 
 _UNIT_CELL = re.compile(rf"[(\[（].*[)\]）]|units?|-|{UNIT.pattern}|{CURRENCY.pattern}")
+_YEAR = re.compile(r"(19|20)\d\d")
 _RULE = re.compile(r"[-=_+:| ]*[-=_]{3}[-=_+:| ]*|```\w*")  # a drawn line, or a code fence
 
 
@@ -58,7 +59,7 @@ def find_heading(rows: list[Row], options: ReadOptions, *, aligned: bool = False
 
 
 def _numeric_columns(rows: list[Row], length: int) -> list[int]:
-    """Columns that are mostly numbers. The top rows may be titles, so the lower half decides."""
+    """Columns that are mostly numbers, in the rows that have any."""
     rows = [row for row in rows if any(spelling_of(cell).is_number for cell in row.cells)]
     numeric = []
     for at in range(length):
@@ -106,6 +107,7 @@ def _header_position(
     reach = max((row.reach for row in rows[first : first + 20] if len(row.cells) == length), default=length)
     above = range(first if options.skip is None else min(first, 1))
     candidates = [at for at in above if _may_be_header(rows[at], reach, length, aligned)]
+    candidates = [at for at in candidates if not _is_flawed_data(rows[at], numeric)]
     if not candidates:
         return (0 if options.skip is not None else min(first, len(rows) - 1)) if options.header else None
     if not numeric:  # nothing but text: the first full row is the header, unless it recurs as data
@@ -132,6 +134,13 @@ def _may_be_header(row: Row, reach: int, length: int, aligned: bool) -> bool:
     return reach == 1 or (row.reach > 1 and 2 * len(row.filled) >= min(reach, 5))
 
 
+def _is_flawed_data(row: Row, numeric: list[int]) -> bool:
+    """Rows such as "about 6,17.5" and "Bob,NA" hold words, but they are not names."""
+    cells = [row.cells[at].strip() for at in numeric if at < len(row.cells)]
+    kinds = [spelling_of(cell).kind for cell in cells if not _YEAR.fullmatch(cell)]
+    return sum(kind not in (Kind.EMPTY, Kind.WORD) for kind in kinds) >= max(1, kinds.count(Kind.WORD))
+
+
 def _recurs(row: Row, rows: list[Row]) -> bool:
     others = [other.cells for other in rows if other is not row and len(other.cells) == len(row.cells)]
     return all(any(cells[at] == cell for cells in others) for at, cell in enumerate(row.cells))
@@ -147,16 +156,16 @@ def _is_numbered_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
     named = [at for at in numeric if at < len(row.cells) and re.fullmatch(r"\d{1,4}", row.cells[at].strip())]
     steps = {int(row.cells[right]) - int(row.cells[left]) for left, right in pairwise(named)}
     cells = [other.cells[at].strip() for other in below for at in named if at < len(other.cells)]
-    if len(below) < 2 or len(steps) != 1 or len(named) < len(numeric) - 1:
+    if len(below) < 2 or not steps or len(named) < len(numeric) - 1:
         return False
-    if all(1900 <= int(row.cells[at]) <= 2100 for at in named):
-        return (
-            steps <= {-1, 1, 5, 10}
-            and sum(bool(re.fullmatch(r"(19|20)\d\d", c)) for c in cells) < len(cells) / 4
-        )
+    if all(_YEAR.fullmatch(row.cells[at].strip()) for at in named):
+        in_order = min(steps) > 0 or max(steps) < 0
+        return in_order and sum(bool(_YEAR.fullmatch(cell)) for cell in cells) < len(cells) / 4
     counts_up = steps == {1} and int(row.cells[named[0]]) == 0
-    unnamed_index = not row.cells[0].strip() and below[0].cells[0].strip() == "0"
-    return counts_up and (unnamed_index or (len(named) > 2 and not any(map(str.isdigit, cells))))
+    if counts_up and not row.cells[0].strip() and below[0].cells[0].strip() == "0":
+        return True  # over an unnamed index, as pandas writes it
+    labelled = spelling_of(row.cells[0]).kind == Kind.WORD and min(steps) > 0 and len(below) > 4
+    return (labelled or (counts_up and len(named) > 2)) and not any(map(str.isdigit, cells))
 
 
 def _with_gappy_rows(rows: list[Row], first: int, length: int) -> int:

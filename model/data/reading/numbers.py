@@ -22,16 +22,15 @@ from model.limits import InputError
 
 Bytes = NDArray[np.uint8]  # one row of characters for each cell
 
-_BATCH = 65_536  # cells at a time: they stay in the cache, and the window gets its turn
+_BATCH = 32_768  # cells at a time: they stay in the cache, and the window gets its turn
 _ZERO = ord("0")
-_TO_SHAPE = bytes.maketrans(b"123456789", b"000000000")
 _POWERS = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly
-_STIR = np.array([pow(0x9E3779B1, power, 2**64) for power in range(1, 10)], dtype=np.uint64)
+_STIR = np.array([pow(0x9E3779B97F4A7C15, power, 2**64) for power in range(1, 10)], dtype=np.uint64)
 
 
 @dataclass
 class Numbers:
-    """Each cell read on its own. A lone mark, as in 1,234, is taken as decimal until `settled`."""
+    """Each cell read on its own. A lone mark, as in 1,234, is taken as decimal until `settle`."""
 
     values: Floats
     kinds: NDArray[np.uint8]
@@ -59,11 +58,12 @@ class Numbers:
         points, commas = self.count(Kind.POINT), self.count(Kind.COMMA)
         return None if points == commas == 0 else "." if points >= commas else ","
 
-    def settled(self, decimal: str) -> tuple[Floats, str]:
-        """The values under this decimal mark, and their unit. A cell written another way is NaN."""
+    def settle(self, decimal: str) -> tuple[Floats, str]:
+        """Fix the values, in place, under this decimal mark and one unit. Other cells become NaN."""
         foreign = Kind.COMMA if decimal == "." else Kind.POINT
         grouped = self.kinds == (Kind.COMMA_OR_GROUP if decimal == "." else Kind.POINT_OR_GROUP).value
-        values = np.where(self.kinds == foreign.value, np.nan, self.values)
+        values = self.values
+        values[self.kinds == foreign.value] = np.nan
         values[grouped] = np.round(values[grouped] * 1000, 2)
         unit, fits = self._usual_unit()
         values[~fits & (values != 0)] = np.nan  # 15 among percentages could mean 15 % or 1500 %
@@ -129,15 +129,16 @@ def _characters(cells: Cells) -> Bytes:
         cells = np.array([cell if len(cell) <= LONGEST_NUMBER else b"text" for cell in stripped])
     cells = cells.astype(f"S{-(-cells.itemsize // 8) * 8}")
     characters = cells.view(np.uint8).reshape(len(cells), -1)
-    for row in set((np.flatnonzero(characters == 0xEF) // cells.itemsize).tolist()):  # their first byte
+    for row in set((np.flatnonzero(characters == 0xEF) // cells.itemsize).tolist()):  # each starts with EF
         cells[row] = cells[row].decode().translate(FULL_WIDTH).encode()
     return characters
 
 
 def _by_shape(characters: Bytes) -> Iterator[tuple[bytes, Ints]]:
     """Each shape with the rows that have it. Sorting by a checksum brings equal shapes together."""
-    shapes = np.frombuffer(characters.tobytes().translate(_TO_SHAPE), np.uint64).reshape(len(characters), -1)
-    order = np.argsort(shapes @ _STIR[: shapes.shape[1]])
+    digits = characters - _ZERO  # bytes wrap round, so only digits come out below 10
+    shapes = (characters - digits * (digits < 10)).view(np.uint64)
+    order = np.argsort(((shapes @ _STIR[: shapes.shape[1]]) >> 32).astype(np.uint32))
     shapes = shapes.take(order, axis=0)
     changes = np.unique(np.flatnonzero(shapes[1:] != shapes[:-1]) // shapes.shape[1]) + 1
     for start, end in pairwise([0, *changes.tolist(), len(order)]):
@@ -147,15 +148,16 @@ def _by_shape(characters: Bytes) -> Iterator[tuple[bytes, Ints]]:
 def _values(digits: Bytes, spelling: Spelling) -> Floats:
     """The float nearest to each row of digits, exactly as `float` would give it."""
     length = digits.shape[1] - spelling.exponent.count("0")
-    power = np.full(len(digits), -spelling.decimals - 2 * (spelling.unit == "%"))
+    power = np.array([-spelling.decimals - 2 * (spelling.unit == "%")])  # of ten; one for all, so far
     if spelling.exponent:
         sign = -1 if spelling.exponent[1] in "-−" else 1
-        power += sign * _whole(digits[:, length:]).astype(int)
+        power = power + sign * _whole(digits[:, length:]).astype(int)
     if length <= 15 and np.abs(power).max() < len(_POWERS):  # both factors are exact, so only one rounding
         values = _whole(digits[:, :length]) * _POWERS[power.clip(min=0)] / _POWERS[(-power).clip(min=0)]
     else:
         texts = np.ascontiguousarray(digits[:, :length]).view(f"S{length}").ravel().tolist()
-        values = np.array([float(b"%se%d" % pair) for pair in zip(texts, power.tolist(), strict=True)])
+        powers = np.broadcast_to(power, len(texts)).tolist()
+        values = np.array([float(b"%se%d" % pair) for pair in zip(texts, powers, strict=True)])
     return -values if spelling.negative else values
 
 

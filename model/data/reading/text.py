@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from model.data.reading.grid import Grid, Row, grid_of
+from model.data.reading.grid import Cells, Grid, Row, grid_of
 from model.data.reading.options import Progress
 from model.data.reading.spelling import LONGEST_NUMBER
 from model.i18n import _
@@ -17,7 +17,7 @@ from model.limits import InputError
 SPACES, WIDE_SPACES = " ", "  "
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # given free choice, short Chinese is taken for Korean
 _SAMPLE = 2**16  # bytes that show the encoding, characters that show the layout
-_BLOCK = 2**20  # characters split at a time, between which other threads run
+_BLOCK = 2**19  # characters split at a time, between which other threads run
 _LONGEST_LINE = 2**21
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _OTHER_FORMATS = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*")""", re.I)
@@ -32,13 +32,13 @@ class Text:
 
     def head(self, skip: int) -> list[str]:
         """Enough lines, after the first `skip`, to see the layout."""
-        stream, lines, size = self._open(skip), [], 0
-        while (len(lines) < 20 or (len(lines) < 500 and size < _SAMPLE)) and (more := _lines(stream, 1)):
-            if lines or not more[0].isspace() or size < _SAMPLE:
-                lines += more
-            size += len(more[0])
-            if size > _LONGEST_LINE:
+        stream, lines, filled, size = self._open(skip), list[str](), 0, 0
+        while size < (_LONGEST_LINE if filled < 20 else _SAMPLE) and filled < 500:
+            if not (line := stream.readline(_LONGEST_LINE)):
                 break
+            lines.append(line)
+            filled, size = filled + (not line.isspace()), size + len(line)
+        _check_lines(lines)
         if _CONTROLS.search("".join(lines)):
             raise _not_text()
         if _OTHER_FORMATS.match("".join(lines)):
@@ -48,7 +48,8 @@ class Text:
     def grids(self, skip: int, delimiter: str, width: int, progress: Progress) -> Iterator[Grid]:
         """All rows after the first `skip` lines, a block at a time."""
         stream, first = self._open(skip), skip + 1
-        while lines := _lines(stream, _BLOCK):
+        while lines := stream.readlines(_BLOCK):
+            _check_lines(lines)
             if grid := _split_evenly(lines, first, delimiter, width):
                 first += len(lines)
             else:
@@ -60,7 +61,7 @@ class Text:
     def above(self, count: int) -> list[str]:
         return list(islice(self._open(0), count))
 
-    def _open(self, skip: int) -> io.TextIOWrapper:
+    def _open(self, skip: int) -> "io.TextIOWrapper[io.BytesIO]":
         stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
         for _line in islice(stream, skip):
             pass
@@ -72,7 +73,10 @@ def _encoding(data: bytes) -> str:
         return "ascii"
     from charset_normalizer import from_bytes
 
-    best = from_bytes(_telling_part(data), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    part = _telling_part(data)
+    # Chinese always has two high bytes in a row. Allowed regardless, it would read "año" as "a駉".
+    allowed = [name for name in _ENCODINGS if name != "gb18030" or re.search(rb"[\x80-\xff]{2}", part)]
+    best = from_bytes(part, cp_isolation=allowed, threshold=1.0).best()
     if best is None:
         raise _not_text()
     return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
@@ -87,20 +91,18 @@ def _telling_part(data: bytes) -> bytes:
     lines = part.splitlines(keepends=True)
     if len(part) == 2 * _SAMPLE and len(lines) > 1:
         lines.pop()  # it may be cut inside a character
-    return b"".join(line for line in lines if not line.isascii()) or part
+    return b"".join(line for at, line in enumerate(lines) if at < 20 or not line.isascii())
 
 
 def _not_text() -> InputError:
     return InputError(_("This is not a text file or an Excel workbook. Save the data as CSV or XLSX."))
 
 
-def _lines(stream: io.TextIOWrapper, size: int) -> list[str]:
-    lines = stream.readlines(size) if size > 1 else [line] if (line := stream.readline(_LONGEST_LINE)) else []
+def _check_lines(lines: list[str]) -> None:
     if lines and len(lines[-1]) >= _LONGEST_LINE:
         raise InputError(_("A line is longer than {limit:,} characters.").format(limit=_LONGEST_LINE))
     if "\0" in "".join(lines):
         raise _not_text()
-    return lines
 
 
 def split(
@@ -154,11 +156,12 @@ def _split_evenly(lines: list[str], first: int, delimiter: str, width: int) -> G
     elif delimiter == WIDE_SPACES or not delimiter.isascii() or ('"' in text and ' "' in text):
         return None
     numbers = np.arange(first, first + len(lines))
-    if "\n\n" in text or lines[0] == "\n":
+    if "\n" in lines:
         numbers = numbers[[line != "\n" for line in lines]]
     if text.isspace():
         return None
-    for size in (16, 32, LONGEST_NUMBER):
+    longest = max(len(cell) for line in lines[:10] for cell in line.split(delimiter))
+    for size in (size for size in (8, 16, 32, LONGEST_NUMBER) if size > longest):
         try:
             cells = np.loadtxt(
                 lines if text.isascii() else [line.encode() for line in lines],
@@ -173,7 +176,11 @@ def _split_evenly(lines: list[str], first: int, delimiter: str, width: int) -> G
             return None
         if cells.shape != (len(numbers), width) or b"\n" in b"".join(cells[-1].tolist()):
             return None
-        lengths = np.strings.str_len(cells).max(axis=0)
-        if lengths.max() < size:  # no cell was cut short
-            return Grid([cells[:, at].astype(f"S{lengths[at] or 1}") for at in range(width)], numbers)
+        if not cells.view(np.uint8)[:, size - 1 :: size].any():  # no cell was cut short
+            return Grid([_narrowed(column) for column in cells.T], numbers)
     return None
+
+
+def _narrowed(cells: Cells) -> Cells:
+    """A copy that is not as wide as some long cell in another column."""
+    return cells.copy() if cells.itemsize <= 16 else cells.astype(f"S{np.strings.str_len(cells).max() or 1}")

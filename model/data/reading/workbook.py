@@ -29,7 +29,7 @@ class Workbook:
         self._decimal = options.decimal or "."
         with _damage_reported():
             self._archive = _checked_archive(data) if data.startswith(b"PK") else None
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
