@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from model.data.reading.grid import Cells, Grid, Row, grid_of
+from model.data.reading.grid import Grid, Row, grid_of
 from model.data.reading.options import Progress
 from model.data.reading.spelling import LONGEST_NUMBER
 from model.i18n import _
@@ -176,11 +176,8 @@ def _split_evenly(lines: list[str], first: int, delimiter: str, width: int) -> G
             return None
         if cells.shape != (len(numbers), width) or b"\n" in b"".join(cells[-1].tolist()):
             return None
-        if not cells.view(np.uint8)[:, size - 1 :: size].any():  # no cell was cut short
-            return Grid([_narrowed(column) for column in cells.T], numbers)
+        # Laying all rows over one another shows how long each column's longest cell is.
+        lengths = np.strings.str_len(np.bitwise_or.reduce(cells.view(np.uint64)).view(cells.dtype))
+        if lengths.max() < size:  # no cell was cut short
+            return Grid([cells[:, at].astype(f"S{lengths[at] or 1}") for at in range(width)], numbers)
     return None
-
-
-def _narrowed(cells: Cells) -> Cells:
-    """A copy that is not as wide as some long cell in another column."""
-    return cells.copy() if cells.itemsize <= 16 else cells.astype(f"S{np.strings.str_len(cells).max() or 1}")

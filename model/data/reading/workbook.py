@@ -29,7 +29,7 @@ class Workbook:
         self._decimal = options.decimal or "."
         with _damage_reported():
             self._archive = _checked_archive(data) if data.startswith(b"PK") else None
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -80,7 +80,7 @@ class Workbook:
         for _step in _checking_range(self._archive, name) if self._archive else ():
             progress(0)
         with _damage_reported():
-            self._cells: CalamineSheet = self._book.get_sheet_by_name(name)
+            self._cells: CalamineSheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         self.sheet = name
 
     def _text(self, value: object) -> str:
