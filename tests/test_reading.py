@@ -67,6 +67,9 @@ LAYOUTS = {
     "a sum by chance": ("1,2\n2,4\n3,6\n4,8\n10,20\n", {"1": [1, 2, 3, 4, 10], "2": [2, 4, 6, 8, 20]}),
     "word, no header": ("about 6,3\n1,2\n4,5\n", {"1": [None, 1, 4], "2": [3, 2, 5]}),
     "gap beside a label, no header": ("Bob,NA\nAl,3\n", {"1": ["Bob", "Al"], "2": [None, 3]}),
+    "word in the last row": ("x,k\n1,a\n2,b\n3+,a\n", {"x": [1, 2, None], "k": ["a", "b", "a"]}),
+    "total of something": ("x,y\n" + BODY + "Total sales,65\n", XY),
+    "a column called NA": ("x,NA\n1,2\n", {"x": [1], "NA": [2]}),
     "header again": ("x,y\n1.5,10\nx,y\n2,25\n4,30\n", XY),
     "second table": ("x,y\n" + BODY + "\np,q\n7,8\n", XY),
     "years as names": ("k,2019,2020\na,1,2\nb,3,4\n", {"k": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
@@ -113,6 +116,7 @@ def test_layout(typed, expected):
     ("encoding", "name"),
     [
         *[(encoding, "面积") for encoding in ("utf-8", "utf-8-sig", "utf-16", "gbk")],
+        *[("utf-8", name) for name in ("−x", "Reë Sâbü-Façfôlî")],
         *[("cp1252", name) for name in ("Größe", "année", "€", "m²", "año", "Température °C", "Fläche")],
     ],
 )

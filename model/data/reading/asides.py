@@ -106,7 +106,8 @@ class _Rows:
     def reason_at_foot(self, at: int) -> str | None:
         row = self.grid.row(at)
         label = row.filled[0]
-        if self._is_summary(row, at) or self._adds_up(at):
+        like_total = bool(_TOTAL.match(label))  # "Total sales", but also "Total Recall"
+        if (like_total and self.words[at]) or self._is_summary(row, at) or self._adds_up(at, like_total):
             return _TOTAL_ROW
         if spelling_of(label).kind != Kind.WORD or not self.numeric:
             return None
@@ -118,7 +119,8 @@ class _Rows:
         if self.numbers[at]:
             return _NOTE if self.words[at] and self.after_blank[at] else None
         sentence = len(row.filled) == 1 and (self.after_blank[at] or len(label.split()) > 3 or ":" in label)
-        return _NOTE if self.words[at] or sentence else None
+        labelled = self.cells[at] > self.words[at] and not self.after_blank[at]  # "3+,yes" is data
+        return _NOTE if sentence or (self.words[at] and not labelled) else None
 
     def _is_summary(self, row: Row, at: int) -> bool:
         """A row labelled "Mean" or the like, unless that label is a value of its column."""
@@ -145,10 +147,10 @@ class _Rows:
             and row.cells[0].encode() in self.grid.columns[0][:at]
         )
 
-    def _adds_up(self, at: int) -> bool:
+    def _adds_up(self, at: int, like_total: bool) -> bool:
         """A total with no label, or an unknown one: each of its numbers is the sum of those above."""
         summed = self._down_to(at)
-        unlike_data = self.cells[at] < len(self.used) or self.words[at]
+        unlike_data = like_total or self.cells[at] < len(self.used) or self.words[at]
         if (
             not summed or at < 3 or not (unlike_data or (len(summed) > 1 and at > 7))
         ):  # 1, 2, 3, 4, 10 is data
@@ -180,9 +182,7 @@ def _check_misfits(grid: Grid, is_data: Bools) -> None:
     if len(wrong) > len(lines) / 10:
         row = grid.misfits[int(wrong[0])]
         message = _(
-            "Line {line} has {cells} cells, but the table has {columns} columns: “{text}”. "
+            "Line {line} does not have one cell for each of the {columns} columns: “{text}”. "
             "Check the delimiter, and put quotation marks round cells that contain it."
         )
-        raise InputError(
-            message.format(line=row.line, cells=row.reach, columns=len(grid.columns), text=row.text[:60])
-        )
+        raise InputError(message.format(line=row.line, columns=len(grid.columns), text=row.text[:60]))

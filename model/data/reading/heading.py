@@ -138,7 +138,8 @@ def _is_flawed_data(row: Row, numeric: list[int]) -> bool:
     """Rows such as "about 6,17.5" and "Bob,NA" hold words, but they are not names."""
     cells = [row.cells[at].strip() for at in numeric if at < len(row.cells)]
     kinds = [spelling_of(cell).kind for cell in cells if not _YEAR.fullmatch(cell)]
-    return sum(kind not in (Kind.EMPTY, Kind.WORD) for kind in kinds) >= max(1, kinds.count(Kind.WORD))
+    words = kinds.count(Kind.WORD)
+    return sum(kind >= Kind.WHOLE for kind in kinds) >= words if words else any(kinds)
 
 
 def _recurs(row: Row, rows: list[Row]) -> bool:

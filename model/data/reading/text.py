@@ -20,7 +20,9 @@ _SAMPLE = 2**16  # bytes that show the encoding, characters that show the layout
 _BLOCK = 2**19  # characters split at a time, between which other threads run
 _LONGEST_LINE = 2**21
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_OTHER_FORMATS = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*")""", re.I)
+_OTHER_FORMATS = re.compile(
+    r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|\[\s*\[|(\[\s*)?\{\s*")""", re.I
+)
 
 
 class Text:
@@ -76,10 +78,12 @@ def _encoding(data: bytes) -> str:
     part = _telling_part(data)
     # Chinese always has two high bytes in a row. Allowed regardless, it would read "año" as "a駉".
     allowed = [name for name in _ENCODINGS if name != "gb18030" or re.search(rb"[\x80-\xff]{2}", part)]
-    best = from_bytes(part, cp_isolation=allowed, threshold=1.0).best()
-    if best is None:
+    matches = from_bytes(part, cp_isolation=allowed, threshold=1.0)
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf_8_sig"  # other text is hardly ever valid UTF-8, however the guesses are ranked
+    if (best := matches.best()) is None:
         raise _not_text()
-    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+    return best.encoding
 
 
 def _telling_part(data: bytes) -> bytes:
