@@ -23,9 +23,7 @@ _SUMMARY = re.compile(
     r"|平均[值数分]?|均值|中位数|最[大小]值|标准差",
     re.IGNORECASE,
 )
-_NOTE_START = re.compile(
-    r"(notes?|sources?|注|备注|说明|(数据|资料)?来源)\s*[:：]|[*©#]+\s*\w", re.IGNORECASE
-)
+_NOTE_START = re.compile(r"(notes?|sources?|注|备注|说明|(数据|资料)?来源)\s*[:：]|[*©#]+\s*\w", re.IGNORECASE)
 _TOTAL_ROW, _NOTE = N_("a total or summary"), N_("a note")
 _FOOT = 200  # rows at the end that may be notes
 _LISTED = 1_000  # lines of a second table that are listed
@@ -141,19 +139,13 @@ class _Rows:
 
     def _recurs(self, row: Row, at: int) -> bool:
         """Whether a row's first cell is a value seen above, so that it cannot be a header."""
-        return (
-            not self.misfit[at]
-            and bool(row.cells[0].strip())
-            and row.cells[0].encode() in self.grid.columns[0][:at]
-        )
+        return not self.misfit[at] and bool(row.cells[0].strip()) and row.cells[0].encode() in self.grid.columns[0][:at]
 
     def _adds_up(self, at: int, like_total: bool) -> bool:
         """A total with no label, or an unknown one: each of its numbers is the sum of those above."""
         summed = self._down_to(at)
         unlike_data = like_total or self.cells[at] < len(self.used) or self.words[at]
-        if (
-            not summed or at < 3 or not (unlike_data or (len(summed) > 1 and at > 7))
-        ):  # 1, 2, 3, 4, 10 is data
+        if not summed or at < 3 or not (unlike_data or (len(summed) > 1 and at > 7)):  # 1, 2, 3, 4, 10 is data
             return False
         with np.errstate(over="ignore", invalid="ignore"):
             return all(
@@ -166,9 +158,7 @@ class _Rows:
 
 
 def _may_start_aside(cell: str, column_name: str) -> bool:
-    return (
-        cell == column_name or cell.startswith(("#", "//", "%", "`", "-", "=", "_", ":")) or _is(_TOTAL, cell)
-    )
+    return cell == column_name or cell.startswith(("#", "//", "%", "`", "-", "=", "_", ":")) or _is(_TOTAL, cell)
 
 
 def _is(label: re.Pattern[str], cell: str) -> bool:

@@ -44,9 +44,7 @@ def unique_names(names: list[str]) -> list[str]:
     return list(chosen)
 
 
-def choose_decimal(
-    drafts: list[Draft], lines: Ints, options: ReadOptions, delimiter: str | None
-) -> str | None:
+def choose_decimal(drafts: list[Draft], lines: Ints, options: ReadOptions, delimiter: str | None) -> str | None:
     """The decimal mark of the file; None where its columns differ and each shows its own."""
     if options.decimal:
         return options.decimal
@@ -67,12 +65,8 @@ def _which_decimal(text: str, line: int, options: ReadOptions) -> Ambiguous:
     with_point, with_comma = (whole, fraction) if "," in text else (fraction, whole)
     message = _("Line {line}: “{text}” may mean {whole} or {fraction}. Set the decimal mark to “.” or “,”.")
     choices = {
-        _("Decimal point: {text} is {value}").format(text=text, value=with_point): replace(
-            options, decimal="."
-        ),
-        _("Decimal comma: {text} is {value}").format(text=text, value=with_comma): replace(
-            options, decimal=","
-        ),
+        _("Decimal point: {text} is {value}").format(text=text, value=with_point): replace(options, decimal="."),
+        _("Decimal comma: {text} is {value}").format(text=text, value=with_comma): replace(options, decimal=","),
     }
     return Ambiguous(message.format(line=line, text=text, whole=whole, fraction=fraction), choices)
 
@@ -108,10 +102,7 @@ def text_column(draft: Draft, lines: Ints) -> Column:
 
 def _unread(draft: Draft, values: Floats, lines: Ints) -> dict[int, str]:
     rows = np.flatnonzero(np.isnan(values) & (draft.numbers.kinds != Kind.EMPTY.value))[:_MOST_UNREAD]
-    return {
-        line: cell.decode().strip()
-        for line, cell in zip(lines[rows].tolist(), draft.cells[rows], strict=True)
-    }
+    return {line: cell.decode().strip() for line, cell in zip(lines[rows].tolist(), draft.cells[rows], strict=True)}
 
 
 def finished(column: Column, *, unnamed_first: bool, misfits: list[Row]) -> Column:

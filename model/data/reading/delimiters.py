@@ -47,9 +47,7 @@ def _score(rows: list[Row], delimiter: str) -> float:
     numeric = [1 - len("".join(w)) / len("".join(row.cells)) for row, w in zip(rows, words, strict=True)]
     if delimiter in (SPACES, WIDE_SPACES):
         # Spaces also stand between words and after commas, so they need more to show for themselves.
-        delimited = sum(
-            bool(re.search(r"[,;|，；](\s*[-\d]|$)|\d[,;|，；]", "\n".join(w), re.M)) for w in words
-        )
+        delimited = sum(bool(re.search(r"[,;|，；](\s*[-\d]|$)|\d[,;|，；]", "\n".join(w), re.M)) for w in words)
         if not any(numeric) or delimited > len(rows) / 2:
             return 0
     return len(rows) + sum(numeric)

@@ -43,9 +43,7 @@ def find_heading(rows: list[Row], options: ReadOptions, *, aligned: bool = False
     length = usual_length(rows)
     numeric = _numeric_columns([row for row in rows if len(row.cells) >= length], length)
     if aligned:  # NumPy writes its header as a comment
-        rows = [
-            Row(r.line, r.cells[1:]) if r.cells[0] == "#" and len(r.cells) == length + 1 else r for r in rows
-        ]
+        rows = [Row(r.line, r.cells[1:]) if r.cells[0] == "#" and len(r.cells) == length + 1 else r for r in rows]
     first = _first_data_row(rows, numeric, length)
     at = _header_position(rows, first, numeric, length, options, aligned)
     if at is None:

@@ -89,9 +89,7 @@ def parse_number(text: str) -> float:
     if numbers.count(Kind.COMMA_OR_GROUP):
         message = _("“{text}” can be read in two ways: type {whole} or {fraction}.")
         text = text.strip().translate(FULL_WIDTH)
-        raise InputError(
-            message.format(text=text, whole=text.replace(",", ""), fraction=text.replace(",", "."))
-        )
+        raise InputError(message.format(text=text, whole=text.replace(",", ""), fraction=text.replace(",", ".")))
     return float(numbers.values[0])
 
 

@@ -37,9 +37,7 @@ class Reading:
     detected: ReadOptions  # what was used; reading again with these gives the same table
     sheets: tuple[str, ...] = ()
     asides: tuple[Aside, ...] = ()
-    units: Mapping[str, str] = field(
-        default_factory=dict
-    )  # column → the sign taken off its numbers: $, %, kg
+    units: Mapping[str, str] = field(default_factory=dict)  # column → the sign taken off its numbers: $, %, kg
 
 
 class Ambiguous(InputError):

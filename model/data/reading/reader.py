@@ -75,9 +75,7 @@ def _contents(path: Path) -> bytes:
         _check_length(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
-        raise InputError(
-            _("Cannot read “{path}”: {cause}.").format(path=path, cause=error.strerror)
-        ) from error
+        raise InputError(_("Cannot read “{path}”: {cause}.").format(path=path, cause=error.strerror)) from error
 
 
 def _stage(progress: Progress | None, start: float, end: float) -> Progress:
@@ -141,9 +139,7 @@ def _read_table(
     columns, units = [], {}
     for position, draft in enumerate(drafts):
         if draft.is_numeric(options):
-            column, units[draft.name] = number_column(
-                draft, grid.lines, decimal or draft.numbers.decimal or "."
-            )
+            column, units[draft.name] = number_column(draft, grid.lines, decimal or draft.numbers.decimal or ".")
         else:
             column = text_column(draft, grid.lines)
         unnamed_first = position == 0 and draft.unnamed

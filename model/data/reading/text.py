@@ -20,9 +20,7 @@ _SAMPLE = 2**16  # bytes that show the encoding, characters that show the layout
 _BLOCK = 2**19  # characters split at a time, between which other threads run
 _LONGEST_LINE = 2**21
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_OTHER_FORMATS = re.compile(
-    r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|\[\s*\[|(\[\s*)?\{\s*")""", re.I
-)
+_OTHER_FORMATS = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|\[\s*\[|(\[\s*)?\{\s*")""", re.I)
 
 
 class Text:
@@ -109,9 +107,7 @@ def _check_lines(lines: list[str]) -> None:
         raise _not_text()
 
 
-def split(
-    lines: list[str], first: int, delimiter: str, rest: Iterable[str] | None = None
-) -> tuple[list[Row], int]:
+def split(lines: list[str], first: int, delimiter: str, rest: Iterable[str] | None = None) -> tuple[list[Row], int]:
     """The rows that are not blank, and the next line's number.
 
     A quoted cell may run on into `rest`. Without `rest` the lines are only a sample, and a quote that
@@ -138,9 +134,7 @@ def split(
             done = reader.line_num
     except csv.Error:
         if rest is not None:
-            message = _(
-                'Line {line} has a quotation mark (") that is never closed, or a cell that is too long.'
-            )
+            message = _('Line {line} has a quotation mark (") that is never closed, or a cell that is too long.')
             raise InputError(message.format(line=first + done)) from None
     return rows, first + done
 

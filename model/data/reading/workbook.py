@@ -38,10 +38,7 @@ class Workbook:
         for name in names:
             self._open(name, progress)
             head = self.head(0)
-            if (
-                sum(len(row.filled) > 1 and any(spelling_of(c).is_number for c in row.cells) for row in head)
-                > 1
-            ):
+            if sum(len(row.filled) > 1 and any(spelling_of(c).is_number for c in row.cells) for row in head) > 1:
                 return
             filled = filled or (name if head else None)
         if filled is None:

@@ -1,0 +1,1 @@
+"""Everything Descent Lab knows and computes. No widgets live here."""

@@ -1,0 +1,1 @@
+"""Tables, the files they come from, and the terms a model is built of."""

@@ -1,0 +1,161 @@
+"""The part of a table that a model uses: complete rows, as numbers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model import limits
+from model.arrays import Bools, Floats, Ints
+from model.data.table import Column, Table
+from model.experiment import Model
+from model.i18n import _
+from model.limits import InputError
+
+MOST_CLASSES = 20  # a numeric column with more values than this is a measurement
+_YES_WORDS = {"yes", "y", "true", "t", "positive", "pass", "approved", "high", "是", "好", "有", "通过"}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    features: Floats  # (m, n), in the data's own units
+    y: Floats  # (m,); 0 or 1 for a classifier
+    rows: Ints  # (m,), each one's place in the table
+    is_test: Bools  # (m,)
+    feature_names: tuple[str, ...]
+    target_name: str
+    classes: tuple[str, str] | None  # what 0 and 1 are called
+    skipped: int
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def training(self) -> Ints | slice:
+        """Indexes the training rows; a slice when that is all of them, so that nothing is copied."""
+        return np.flatnonzero(~self.is_test) if self.is_test.any() else slice(None)
+
+    def place_of(self, table_row: int | None) -> int | None:
+        """Where a row of the table stands among the rows used, if it does."""
+        if table_row is None:
+            return None
+        place = int(np.searchsorted(self.rows, table_row))
+        return place if place < len(self) and self.rows[place] == table_row else None
+
+
+def select(table: Table, model: Model) -> Dataset:
+    target, columns = table.column(model.target), [table.column(name) for name in model.features]
+    if target in columns:
+        message = _("“{name}” is the target, so it cannot also be a feature.")
+        raise InputError(message.format(name=target.name))
+    complete = ~np.isnan(target.values)
+    for column in columns:
+        complete &= ~np.isnan(column.values)
+    rows = np.flatnonzero(complete)
+    features, names = _feature_columns(columns, rows)
+    y, classes = _target_column(target, rows, model)
+    is_test = _test_rows(len(rows), model.test_share, model.seed)
+    return Dataset(features, y, rows, is_test, names, display_name(target), classes, len(table) - len(rows))
+
+
+def display_name(column: Column) -> str:
+    """A column that is known only by its position would read as a number in a formula."""
+    return _("column {n}").format(n=column.name) if column.name.isdigit() else column.name
+
+
+def check_size(rows: int, terms: int) -> None:
+    if terms > limits.TERMS:
+        message = _("This model has {count:,} terms; the limit is {limit:,}. Use fewer features or a lower degree.")
+        raise InputError(message.format(count=terms, limit=limits.TERMS))
+    if rows * terms > limits.DESIGN_VALUES:
+        message = _("{rows:,} rows of {terms:,} terms are past the limit of {limit:,} values in the design matrix.")
+        raise InputError(message.format(rows=rows, terms=terms, limit=limits.DESIGN_VALUES))
+
+
+def _feature_columns(columns: list[Column], rows: Ints) -> tuple[Floats, tuple[str, ...]]:
+    """A text feature becomes one 0/1 column for each label but its first, which the intercept stands for."""
+    wanted: list[tuple[Column, float | None]] = []
+    for column in columns:
+        codes = np.unique(column.values[rows])[1:].tolist() if column.is_text else [None]
+        wanted += [(column, code) for code in codes]
+    check_size(len(rows), len(wanted))
+    features = np.empty((len(rows), len(wanted)), order="F")
+    for j, (column, code) in enumerate(wanted):
+        features[:, j] = column.values[rows] if code is None else column.values[rows] == code
+    names = (display_name(c) if code is None else f"[{c.name} = {c.text(code)}]" for c, code in wanted)
+    return features, tuple(names)
+
+
+def _target_column(target: Column, rows: Ints, model: Model) -> tuple[Floats, tuple[str, str] | None]:
+    if model.kind == "linear":
+        if target.is_text:
+            message = _("“{name}” holds text, which a line cannot predict. Use the logistic model.")
+            raise InputError(message.format(name=target.name))
+        return target.values[rows], None
+    positive = positive_value(target, model.positive)
+    others = [value for value in class_values(target) if value != positive]
+    rest = target.text(others[0]) if len(others) == 1 else _("the rest")
+    return (target.values[rows] == positive).astype(float), (rest, target.text(positive))
+
+
+def class_values(target: Column) -> list[float]:
+    """The labels a classifier can tell apart, including those that have no points yet."""
+    if target.labels is not None:
+        return [float(code) for code in range(len(target.labels))]
+    values = target.distinct.tolist()
+    return [0.0, 1.0] if set(values) <= {0.0, 1.0} else values
+
+
+def positive_value(target: Column, label: str | None) -> float:
+    """The value in the target column that counts as class 1."""
+    values = class_values(target)
+    known = ", ".join(target.text(value) for value in values[:6]) + (", …" if len(values) > 6 else "")
+    if label is None:
+        if len(values) > 2:
+            message = _("“{name}” has {count:,} different values ({known}). Say which is the positive class.")
+            raise InputError(message.format(name=target.name, count=len(values), known=known))
+        return max(values, key=lambda value: (target.text(value).casefold() in _YES_WORDS, value))
+    for value in values:
+        if target.text(value).casefold() == _as_label(label, target):
+            return value
+    message = _("“{name}” has no label “{label}”. Its labels are: {known}.")
+    raise InputError(message.format(name=target.name, label=label, known=known))
+
+
+def _as_label(typed: str, target: Column) -> str:
+    try:
+        return typed.strip().casefold() if target.is_text else target.text(float(typed))
+    except ValueError:
+        return typed
+
+
+def _test_rows(count: int, share: float, seed: int) -> Bools:
+    """Each row draws a lot and the lowest are held out, so adding a point leaves the rest as they were."""
+    is_test = np.zeros(count, dtype=bool)
+    if share > 0 and count > 1:
+        held_out = min(max(round(share * count), 1), count - 1)
+        is_test[np.argpartition(np.random.RandomState(seed).rand(count), held_out)[:held_out]] = True
+    return is_test
+
+
+def could_be_classes(column: Column) -> bool:
+    values = column.distinct
+    few_whole_numbers = len(values) <= MOST_CLASSES and bool(np.all(values == np.round(values)))
+    return not column.is_index and (column.is_text or few_whole_numbers)
+
+
+def default_target(table: Table, logistic: bool = False) -> Column:
+    """The last numeric column; for a classifier, the last column that has two values or is text."""
+    columns = [column for column in table.columns if not column.is_index]
+    numeric = [c for c in columns if not c.is_text and not (len(table) and np.isnan(c.values).all())]
+    labels = [c for c in columns if c.is_text or len(c.distinct) == 2] if logistic else []
+    labels = [c for c in labels if len(c.distinct) <= MOST_CLASSES]
+    if not labels and not numeric:
+        raise InputError(_("The table has no column of numbers."))
+    return (labels or numeric)[-1]
+
+
+def default_features(table: Table, target: Column) -> tuple[str, ...]:
+    """Every other numeric column."""
+    usable = (c for c in table.columns if not (c is target or c.is_text or c.is_index))
+    return tuple(c.name for c in usable if not (len(table) and np.isnan(c.values).all()))

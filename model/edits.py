@@ -1,0 +1,110 @@
+"""Changes to the data and the model. Each takes an experiment and returns a new one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from model.arrays import Ints
+from model.data import dataset
+from model.data.table import Column, Table
+from model.experiment import Experiment, Formula, Model
+from model.i18n import _
+from model.maths.formula import parse
+
+
+def add_rows(experiment: Experiment, cells: Mapping[str, ArrayLike]) -> Experiment:
+    return replace(experiment, source=experiment.table.with_rows(cells))
+
+
+def change_row(experiment: Experiment, row: int, cells: Mapping[str, float]) -> Experiment:
+    return replace(experiment, source=experiment.table.with_cells(row, cells))
+
+
+def remove_rows(experiment: Experiment, rows: Sequence[int] | Ints | slice) -> Experiment:
+    return replace(experiment, source=experiment.table.without_rows(rows))
+
+
+def clear(experiment: Experiment) -> Experiment:
+    return remove_rows(experiment, slice(None))
+
+
+def class_cell(experiment: Experiment, positive: bool) -> float:
+    """What the target column holds for a new point of this class. "The rest" gets its commonest label."""
+    target = experiment.table.column(experiment.model.target)
+    one = dataset.positive_value(target, experiment.model.positive)
+    others = [value for value in dataset.class_values(target) if value != one] or [one - 1]
+    return one if positive else max(others[: dataset.MOST_CLASSES], key=lambda value: (target.values == value).sum())
+
+
+def _usual_positive(target: Column) -> str:
+    """Named outright, so that it stays the same while points come and go."""
+    values = dataset.class_values(target)
+    return target.text(dataset.positive_value(target, None) if len(values) <= 2 else values[-1])
+
+
+def choose_target(experiment: Experiment, name: str) -> Experiment:
+    """The old target takes the new one's place among the features, if that was one of them."""
+    model, table = experiment.model, experiment.table
+    stand_in = () if table.column(model.target).is_text else (model.target,)
+    features = tuple(new for old in model.features for new in (stand_in if old == name else (old,)))
+    logistic = model.kind == "logistic" or table.column(name).is_text
+    positive = _usual_positive(table.column(name)) if logistic else None
+    return experiment.with_model(
+        target=name, features=features, positive=positive, kind="logistic" if logistic else "linear"
+    )
+
+
+def switch_model(experiment: Experiment, kind: str) -> Experiment:
+    """Change between linear and logistic, and find a target that suits."""
+    table, model = experiment.table, experiment.model
+    target = table.column(model.target)
+    if kind == "linear" and target.is_text:
+        target = dataset.default_target(table)
+    elif kind == "logistic" and not _holds_classes(target):
+        found = [column for column in table.columns if _holds_classes(column)]
+        target = found[-1] if found else _split_at_median(target)
+        table = table.with_column(target)
+    features = tuple(name for name in model.features if name != target.name)
+    if kind == "logistic" and not len(table):  # a blank canvas keeps both its axes
+        features = dataset.default_features(table, target)[:2]
+    positive = _usual_positive(target) if kind == "logistic" else None
+    return replace(experiment, source=table).with_model(
+        kind=kind, target=target.name, features=features, positive=positive
+    )
+
+
+def _holds_classes(column: Column) -> bool:
+    count = len(dataset.class_values(column))
+    return 2 <= count <= dataset.MOST_CLASSES if column.is_text else count == 2 and len(column.distinct) == 2
+
+
+def _split_at_median(column: Column) -> Column:
+    """Data with no classes get two, so that there is something to classify."""
+    if not len(column.distinct):
+        return Column(_("class"), column.values, ("0", "1"))
+    median = float(f"{np.nanmedian(column.values):.6g}")
+    codes = np.where(np.isnan(column.values), np.nan, column.values > median)
+    return Column(f"{column.name} > {median:g}", codes, ("0", "1"))
+
+
+def from_table(table: Table, title: str) -> Experiment:
+    """A first guess at what is wanted of a file: classify if the last column has two values, else fit it."""
+    last = table.columns[-1]
+    two_labels = len(last.distinct) == 2 and (last.is_text or set(last.distinct.tolist()) == {0.0, 1.0})
+    logistic = two_labels and len(table) > 2 and len(table.columns) > 1
+    target = last if logistic else dataset.default_target(table)
+    model = Model(target.name, dataset.default_features(table, target))
+    if logistic:
+        model = replace(model, kind="logistic", positive=_usual_positive(target))
+    return Experiment(table, model, title=title)
+
+
+def with_formula(experiment: Experiment, text: str) -> Experiment:
+    """Starts are kept while the variables are the same."""
+    old = experiment.source
+    assert isinstance(old, Formula)
+    same = parse(text)[1] == parse(old.text)[1]
+    runs = tuple(replace(run, start=run.start if same else None) for run in experiment.runs)
+    return replace(experiment, source=Formula(text), runs=runs, example=None, title=_("Formula"))

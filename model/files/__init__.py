@@ -1,0 +1,1 @@
+"""What leaves the app: saved experiments, tables and scripts."""

@@ -1,0 +1,1 @@
+"""The textbook, as code: objectives, optimisers, descent, exact answers and metrics."""

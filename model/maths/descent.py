@@ -1,0 +1,91 @@
+"""Gradient descent itself: look at the slope, take a step, write it down."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from model.arrays import Floats
+from model.maths.batches import Batches
+from model.maths.objective import Cost, Objective
+from model.maths.optimisers import Optimiser
+
+HUGE = 1e150  # past this, squaring overflows
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that a run depends on."""
+
+    objective: Cost
+    optimiser: Optimiser
+    start: Floats
+    alpha: float
+    decay: float = 0.0
+    batches: Batches | None = None  # None: every step sees all rows
+
+    def alpha_at(self, iteration: int) -> float:
+        """The α of the step that leaves this iteration."""
+        return self.alpha / (1 + self.decay * iteration)
+
+    def objectives(self, iteration: int) -> Iterator[Cost]:
+        """What is descended at this iteration, and at each one after it."""
+        if self.batches is None:
+            return repeat(self.objective)
+        assert isinstance(self.objective, Objective)
+        return map(self.objective.on_rows, self.batches.starting_at(iteration))
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Consecutive iterations, one to a row. Each cost and gradient is that of the iteration's own batch."""
+
+    first: int
+    thetas: Floats  # (k, p)
+    states: Floats  # (k, parts of the optimiser's state, p)
+    costs: Floats  # (k,)
+    gradients: Floats  # (k, p)
+    broke: bool  # the next iteration is not a finite number, so the run cannot go on
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.costs) - 1
+
+
+def begin(plan: Plan) -> Block:
+    """Iteration 0."""
+    with np.errstate(all="ignore"):
+        cost, gradient = next(plan.objectives(0)).cost_and_gradient(plan.start)
+    state = np.zeros((len(plan.optimiser.state), len(plan.start)))
+    return _finite_part(0, np.array([plan.start]), np.array([state]), np.array([cost]), np.array([gradient]))
+
+
+def descend(plan: Plan, previous: Block, steps: int) -> Block:
+    """Take `steps` more steps from where `previous` ended."""
+    theta, state, gradient = previous.thetas[-1], tuple(previous.states[-1]), previous.gradients[-1]
+    first, update = previous.last + 1, plan.optimiser.update
+    thetas, states, costs, gradients = [], [], [], []
+    with np.errstate(all="ignore"):  # a diverging run overflows; _finite_part cuts that off
+        for t, objective in zip(range(first, first + steps), plan.objectives(first), strict=False):
+            theta, state = update(theta, gradient, state, plan.alpha_at(t - 1), t)
+            cost, gradient = objective.cost_and_gradient(theta)
+            thetas.append(theta)
+            states.extend(state)
+            costs.append(cost)
+            gradients.append(gradient)
+    stacked_states = np.array(states).reshape(steps, len(state), len(theta))
+    return _finite_part(first, np.array(thetas), stacked_states, np.array(costs), np.array(gradients))
+
+
+def join(blocks: list[Block]) -> Block:
+    parts = zip(*((b.thetas, b.states, b.costs, b.gradients) for b in blocks), strict=True)
+    thetas, states, costs, gradients = (np.concatenate(part) for part in parts)
+    return Block(blocks[0].first, thetas, states, costs, gradients, blocks[-1].broke)
+
+
+def _finite_part(first: int, thetas: Floats, states: Floats, costs: Floats, gradients: Floats) -> Block:
+    finite = (np.abs(costs) < HUGE**2) & ((np.abs(thetas) < HUGE) & np.isfinite(gradients)).all(axis=1)
+    finite &= np.isfinite(states).all(axis=(1, 2))
+    kept = len(costs) if finite.all() else int(finite.argmin())
+    return Block(first, thetas[:kept], states[:kept], costs[:kept], gradients[:kept], kept < len(costs))

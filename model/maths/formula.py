@@ -1,0 +1,158 @@
+"""Reads a typed formula into an expression. It is only ever arithmetic: nothing is run as Python."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from model import limits
+from model.i18n import _
+from model.limits import InputError
+from model.maths.expression import FUNCTIONS, Expression, Variable, make
+
+_VARIABLES = {"w1": ("w₁", 0), "w2": ("w₂", 1), "w": ("w", 0), "x": ("x", 0), "y": ("y", 1)}
+_CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
+_NAMES = sorted([*FUNCTIONS, *_VARIABLES, *_CONSTANTS], key=len, reverse=True)
+_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|\*\*|[-+*/^()√]|" + "|".join(_NAMES))
+_HEAD = re.compile(r"\s*[jzfly]\s*(\([\w\s,]*\))?\s*=")  # "J =" or "f(x, y) ="
+_LOOK_ALIKES = str.maketrans("−–—×·⋅∗÷。[]{}【】…", "---****/.()()()^")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_DEEPEST = 40
+
+
+@dataclass(frozen=True)
+class _Token:
+    text: str
+    place: int  # in what the user typed, from 1
+
+
+def parse(text: str) -> tuple[Expression, tuple[str, ...]]:
+    """The expression, and the names of its one or two variables."""
+    if len(text) > limits.FORMULA_CHARACTERS:
+        message = _("The formula has {count:,} characters; the limit is {limit}.")
+        raise InputError(message.format(count=len(text), limit=limits.FORMULA_CHARACTERS))
+    tokens = _tokens(text)
+    variables = _variables(tokens)
+    parser = _Parser(tokens, variables)
+    expression = parser.sum()
+    parser.expect("")
+    if not variables:
+        raise InputError(_("The formula needs a variable: w1 and w2, or x and y."))
+    return expression, tuple(_VARIABLES[name][0] for name in variables)
+
+
+def _fault(place: int, problem: str) -> InputError:
+    return InputError(_("In the formula, at character {place}: {problem}").format(place=place, problem=problem))
+
+
+def _plain(text: str) -> tuple[str, list[int]]:
+    """Full-width and typeset characters as plain ones, and the place that each came from."""
+    plain, places = "", []
+    for place, character in enumerate(text, 1):
+        before = text[place - 2] if place > 1 else " "
+        if character == before == "…":  # a Chinese keyboard types …… for ^
+            continue
+        piece = unicodedata.normalize("NFKC", character.translate(_LOOK_ALIKES)).translate(_LOOK_ALIKES).lower()
+        if character in _SUPERSCRIPTS and before not in _SUPERSCRIPTS:
+            piece = "^" + piece
+        plain += piece
+        places += [place] * len(piece)
+    return plain, places
+
+
+def _tokens(text: str) -> list[_Token]:
+    plain, places = _plain(text)
+    head = _HEAD.match(plain)
+    tokens, at = [], head.end() if head else 0
+    while at < len(plain):
+        found = _TOKEN.match(plain, at)
+        if found:
+            tokens.append(_Token({"**": "^", "√": "sqrt"}.get(found[0], found[0]), places[at]))
+        elif not plain[at].isspace():
+            raise _unknown(plain, places, at)
+        at = found.end() if found else at + 1
+    return [*tokens, _Token("", len(text) + 1)]
+
+
+def _unknown(plain: str, places: list[int], at: int) -> InputError:
+    word = next(w for w in re.finditer(r"[^\W\d]\w*|.", plain, re.DOTALL) if w.end() > at)
+    message = _("“{word}” is not known. Use w1 and w2 (or x and y), numbers, + − * / ^ and {functions}.")
+    shown = word[0] if word[0].isprintable() else ascii(word[0])
+    return _fault(places[word.start()], message.format(word=shown, functions=", ".join(FUNCTIONS)))
+
+
+def _variables(tokens: list[_Token]) -> list[str]:
+    used: set[str] = set()
+    for token in tokens:
+        if token.text in _VARIABLES:
+            used.add(token.text)
+            if not any(used <= family for family in ({"w1", "w2"}, {"x", "y"}, {"w"})):
+                raise _fault(token.place, _("use either w1 and w2, or x and y."))
+    return sorted(used, key=lambda name: _VARIABLES[name][1])
+
+
+class _Parser:
+    """One method for each level of precedence, loosest first."""
+
+    def __init__(self, tokens: list[_Token], variables: list[str]) -> None:
+        self.tokens, self.variables, self.depth = tokens[::-1], variables, 0
+
+    @property
+    def next(self) -> str:
+        return self.tokens[-1].text
+
+    def take(self) -> str:
+        return self.tokens.pop().text
+
+    def fault(self, problem: str) -> InputError:
+        return _fault(self.tokens[-1].place, problem)
+
+    def expect(self, text: str) -> None:
+        if self.next != text:
+            unexpected = _("“{word}” was not expected.").format(word=self.next)
+            raise self.fault(unexpected if self.next else _("a closing bracket is missing."))
+        self.take()
+
+    def sum(self) -> Expression:
+        result = self.product()
+        while self.next in ("+", "-"):
+            result = make(self.take(), result, self.product())
+        return result
+
+    def product(self) -> Expression:
+        result = self.signed()
+        while self.next in ("*", "/", "(") or self.next in _NAMES:  # 2w1 means 2*w1
+            result = make(self.take() if self.next in ("*", "/") else "*", result, self.signed())
+        return result
+
+    def signed(self) -> Expression:
+        self.depth += 1
+        if self.depth > _DEEPEST:
+            raise self.fault(_("it is nested more than {limit} deep.").format(limit=_DEEPEST))
+        if self.next in ("+", "-"):
+            result = make("neg", self.signed()) if self.take() == "-" else self.signed()
+        else:
+            result = self.atom()
+            if self.next == "^":
+                result = make(self.take(), result, self.signed())
+        self.depth -= 1
+        return result
+
+    def atom(self) -> Expression:
+        if self.next in FUNCTIONS:
+            name = self.take()
+            if self.next != "(":
+                raise self.fault(_("write {name} with brackets, as {name}(x).").format(name=name))
+            return make(name, self.atom())
+        if self.next == "(":
+            self.take()
+            inner = self.sum()
+            self.expect(")")
+            return inner
+        if self.next in self.variables:
+            return Variable(self.variables.index(self.take()))
+        if self.next in _CONSTANTS:
+            return _CONSTANTS[self.take()]
+        if self.next[:1].isdigit() or self.next.startswith("."):
+            return float(self.take())
+        raise self.fault(_("a number, a variable or a bracket is missing."))

@@ -1,0 +1,40 @@
+"""How far a θ is from where descent is going, and whether that counts as having arrived."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats
+
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    best: Floats
+    usual_size: float  # of a θ for this data; stands in where the optimum is 0
+    to_predictions: Floats | None = None  # with many optima, compare predictions: ‖Rθ‖ = ‖Xθ‖
+    centred: bool = False  # the intercept is then independent of the weights
+
+    def gap(self, thetas: Floats) -> Floats:
+        """The distance to the optimum, as a share of the optimum's size."""
+        return self.length(thetas - self.best) / self.size
+
+    def strict_gap(self, thetas: Floats) -> Floats:
+        """The same, but a huge intercept cannot hide weights that are still wrong."""
+        if not self.centred:
+            return self.gap(thetas)
+        weights = np.arange(len(self.best)) > 0
+        size = max(float(self.length(self.best * weights)), TOLERANCE * self.size)
+        return np.maximum(self.gap(thetas), self.length((thetas - self.best) * weights) / size)
+
+    @cached_property
+    def size(self) -> float:
+        own = float(self.length(self.best))
+        return own if own > TOLERANCE * self.usual_size else self.usual_size or 1.0
+
+    def length(self, vectors: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            seen = vectors if self.to_predictions is None else vectors @ self.to_predictions.T
+            return np.sqrt((seen * seen).sum(axis=-1))

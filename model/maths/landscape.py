@@ -1,0 +1,84 @@
+"""A cost given by a formula in one or two variables, with no data behind it."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from model.arrays import Floats
+from model.maths.expression import derivative, evaluator, polynomial_degree, write
+from model.maths.formula import parse
+
+FlatSpot = Literal["minimum", "maximum", "saddle", "level"]
+
+
+class Landscape:
+    def __init__(self, text: str) -> None:
+        self.expression, self.names = parse(text)
+        self.slopes = [derivative(self.expression, by) for by in range(len(self.names))]
+        self._value = evaluator([self.expression])
+        self._value_and_slopes = evaluator([self.expression, *self.slopes])
+        self.is_quadratic = polynomial_degree(self.expression) <= 2
+
+    def cost_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
+        """NaN outside the formula's domain."""
+        with np.errstate(all="ignore"):
+            cost, *slopes = self._value_and_slopes(theta)
+        return float(cost), np.array(slopes)
+
+    def costs(self, thetas: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.broadcast_to(self._value(thetas.T)[0], len(thetas))
+
+    def steepness(self, thetas: Floats) -> Floats:
+        """‖∇J‖ at many points."""
+        with np.errstate(all="ignore"):
+            squares = sum(slope**2 for slope in self._value_and_slopes(thetas.T)[1:])
+            return np.broadcast_to(np.sqrt(squares), len(thetas))
+
+    @cached_property
+    def written(self) -> str:
+        return write(self.expression, self.names)
+
+    @cached_property
+    def written_slopes(self) -> list[str]:
+        return [write(slope, self.names) for slope in self.slopes]
+
+    def hessian(self, theta: Floats) -> Floats:
+        """Second derivatives, from the exact gradient a little to each side; zeros where there are none."""
+        reach = 1.0 if self.is_quadratic else 1e-5 * max(1.0, float(np.abs(theta).max()))
+        with np.errstate(all="ignore"):
+            rows = [
+                (self.cost_and_gradient(theta + nudge)[1] - self.cost_and_gradient(theta - nudge)[1]) / (2 * reach)
+                for nudge in reach * np.eye(len(theta))
+            ]
+        return np.array(rows) if np.isfinite(rows).all() else np.zeros((len(theta), len(theta)))
+
+    def kind_of(self, theta: Floats) -> FlatSpot:
+        """What a point with no slope is, by whether J is higher or lower on a small ring around it."""
+        directions = np.linalg.eigh(self.hessian(theta))[1].T
+        if len(theta) == 2:
+            angles = np.linspace(0, np.pi, 16, endpoint=False)
+            directions = np.vstack([directions, np.column_stack([np.cos(angles), np.sin(angles)])])
+        here, gradient = self.cost_and_gradient(theta)
+        for radius in (1e-4, 1e-3, 1e-2, 1e-1):  # the smallest ring on which J measurably differs
+            rises = self.costs(theta + radius * np.vstack([directions, -directions])) - here
+            rises = rises[np.isfinite(rises)]
+            largest = np.abs(rises).max(initial=0)
+            noise = 1e-13 * abs(here) + 1e-9 * largest + 3 * radius * np.linalg.norm(gradient)
+            if largest > 100 * noise:
+                higher, lower = (rises > noise).any(), (rises < -noise).any()
+                return "saddle" if higher and lower else "minimum" if higher else "maximum"
+        return "level"
+
+    def minimum_near(self, theta: Floats) -> Floats | None:
+        """Polish a guess by Newton's method. None if that does not end in a minimum."""
+        for _ in range(40):
+            gradient, H = self.cost_and_gradient(theta)[1], self.hessian(theta)
+            if not np.isfinite(gradient).all() or np.linalg.eigvalsh(H)[0] <= 1e-12 * np.abs(H).max():
+                return None
+            step = np.linalg.solve(H, gradient)
+            theta = theta - step
+            if np.linalg.norm(step) <= 1e-10 * max(1.0, float(np.linalg.norm(theta))):
+                return theta
+        return None

@@ -1,0 +1,157 @@
+"""Ways to judge a model. A metric is None where its formula would divide by zero."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats
+from model.i18n import N_
+from model.maths.losses import logit
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What a model says beside what is true. For a classifier, scores come before the sigmoid."""
+
+    y: Floats
+    scores: Floats
+    threshold: float = 0.5
+
+    @cached_property
+    def errors(self) -> Floats:
+        return self.scores - self.y
+
+    @cached_property
+    def confusion(self) -> tuple[int, int, int, int]:
+        """True negatives, false positives, false negatives, true positives. p ≥ threshold says 1."""
+        said_one = self.scores >= logit(self.threshold)
+        tn, fp, fn, tp = np.bincount(2 * self.y.astype(np.intp) + said_one, minlength=4).tolist()
+        return tn, fp, fn, tp
+
+    @cached_property
+    def roc(self) -> tuple[Floats, Floats] | None:
+        """False and true positive rates as the threshold falls. Equal scores cross it together."""
+        positives = self.y.sum()
+        if positives in (0, len(self.y)):
+            return None
+        order = np.argsort(-self.scores)
+        ranked = self.scores[order]
+        ends = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]), len(order) - 1)
+        true = np.cumsum(self.y[order])[ends]
+        return np.append(0, ends + 1 - true) / (len(self.y) - positives), np.append(0, true) / positives
+
+
+def mae(p: Predictions) -> float:
+    return float(np.abs(p.errors).mean())
+
+
+def mse(p: Predictions) -> float:
+    return float(p.errors @ p.errors) / len(p.y)
+
+
+def rmse(p: Predictions) -> float:
+    return mse(p) ** 0.5
+
+
+def mape(p: Predictions) -> float | None:
+    return 100 * float(np.abs(p.errors / p.y).mean()) if p.y.all() else None
+
+
+def r2(p: Predictions) -> float | None:
+    return _share_left(mse(p), float(p.y.var())) if p.y.min() < p.y.max() else None
+
+
+def accuracy(p: Predictions) -> float:
+    tn, _, _, tp = p.confusion
+    return (tp + tn) / len(p.y)
+
+
+def precision(p: Predictions) -> float | None:
+    _, fp, _, tp = p.confusion
+    return tp / (tp + fp) if tp + fp else None
+
+
+def recall(p: Predictions) -> float | None:
+    _, _, fn, tp = p.confusion
+    return tp / (tp + fn) if tp + fn else None
+
+
+def f1(p: Predictions) -> float | None:
+    _, fp, fn, tp = p.confusion
+    return 2 * tp / (2 * tp + fp + fn) if tp + fp + fn else None
+
+
+def auc(p: Predictions) -> float | None:
+    return None if p.roc is None else float(np.trapezoid(p.roc[1], p.roc[0]))
+
+
+def _share_left(part: float, whole: float) -> float | None:
+    return 1 - part / whole if whole else None
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    title: str
+    measure: Callable[[Predictions], float | None]
+    formula: str
+    undefined: str = ""  # when it has no value
+
+
+REGRESSION = (
+    Metric("mae", N_("MAE"), mae, N_("Mean absolute error = 1/m Σ |ŷ − y|")),
+    Metric("mse", N_("MSE"), mse, N_("Mean squared error = 1/m Σ (ŷ − y)², which is 2J without a penalty")),
+    Metric("rmse", N_("RMSE"), rmse, N_("Root mean squared error = √MSE, in the units of y")),
+    Metric(
+        "mape",
+        N_("MAPE %"),
+        mape,
+        N_("Mean absolute percentage error = 100/m Σ |(ŷ − y) / y|"),
+        N_("MAPE is undefined, because it divides by y and a y is 0."),
+    ),
+    Metric(
+        "r2",
+        N_("R²"),
+        r2,
+        N_("R² = 1 − Σ (ŷ − y)² / Σ (y − ȳ)², where ȳ is the mean of the true y"),
+        N_("R² is undefined, because y does not vary."),
+    ),
+)
+CLASSIFICATION = (
+    Metric("accuracy", N_("Accuracy"), accuracy, N_("Accuracy = (TP + TN) / m, the share called right")),
+    Metric(
+        "precision",
+        N_("Precision"),
+        precision,
+        N_("Precision = TP / (TP + FP): of the rows called positive, the share that are"),
+        N_("Precision is undefined, because no row is called positive."),
+    ),
+    Metric(
+        "recall",
+        N_("Recall"),
+        recall,
+        N_("Recall = TP / (TP + FN): of the positive rows, the share that are found"),
+        N_("Recall is undefined, because no row is positive."),
+    ),
+    Metric(
+        "f1",
+        N_("F1"),
+        f1,
+        N_("F1 = 2TP / (2TP + FP + FN), the harmonic mean of precision and recall"),
+        N_("F1 is undefined, because no row is positive or called so."),
+    ),
+    Metric(
+        "auc",
+        N_("AUC"),
+        auc,
+        N_("AUC = area under the ROC curve: the chance that a positive row outscores a negative one"),
+        N_("AUC is undefined, because the rows are all of one class."),
+    ),
+)
+
+
+def measure_all(metrics: tuple[Metric, ...], predictions: Predictions) -> dict[str, float | None]:
+    with np.errstate(all="ignore"):  # a diverged run's errors overflow
+        return {metric.key: metric.measure(predictions) for metric in metrics}

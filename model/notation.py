@@ -1,0 +1,60 @@
+"""Numbers and symbols as a teacher writes them: 0.5, −4, w₁, x²."""
+
+import math
+import unicodedata
+from collections.abc import Iterable
+
+from model.i18n import _
+from model.limits import InputError
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """`digits` significant digits, or all of the whole part up to ten million. No value is a dash."""
+    if value is None or not math.isfinite(value):
+        return "—"
+    text = f"{value + 0.0:.{digits}g}"  # adding 0.0 turns −0 into 0
+    mantissa, _e, exponent = text.partition("e")
+    if exponent:
+        text = f"{value:.0f}" if 0 <= int(exponent) < 7 else f"{mantissa}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def operand(value: float, digits: int = 4) -> str:
+    """A number that can follow × or −."""
+    text = number(value, digits)
+    return f"({text})" if text.startswith("−") else text
+
+
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+
+
+def roughly(count: float) -> str:
+    """An estimate, with no more digits than it deserves."""
+    return f"{float(f'{count:.2g}'):,.0f}" if count < 1e10 else number(count, 1)
+
+
+def percent(fraction: float, digits: int = 2) -> str:
+    return _("{value} %").format(value=number(100 * fraction, digits))
+
+
+def subscript(n: int) -> str:
+    return str(n).translate(_SUBSCRIPTS)
+
+
+def superscript(n: int) -> str:
+    return str(n).translate(_SUPERSCRIPTS)
+
+
+def read_number(text: str) -> float:
+    """A setting typed by the user, who may well have copied it from the screen."""
+    try:
+        value = float(unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", "."))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(_("“{text}” is not a number. Write it like 0.05 or 1e-3.").format(text=text))
+    return value

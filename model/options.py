@@ -1,0 +1,101 @@
+"""From the words of a command line to an experiment."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from model.data import dataset
+from model.data.examples import example
+from model.data.table import Column, Table
+from model.experiment import Experiment, Formula, Model, StopRule
+from model.i18n import _
+from model.limits import InputError
+from model.notation import read_number
+from model.timeline import Timeline
+
+_MODEL_OPTIONS = ("positive", "degree", "intercept", "standardise", "l2", "test_share")
+_RUN_OPTIONS = ("optimiser", "alpha", "decay", "batch_size", "shuffle", "seed")
+_READING_OPTIONS = ("sheet", "delimiter", "decimal", "header", "skip")
+
+
+def experiment_from(options: Namespace) -> Experiment:
+    """Options that were not given are None, and leave the source's own settings alone."""
+    experiment = _source(options)
+    if experiment.has_data:
+        experiment = _with_columns(experiment, options).with_model(**_given(options, (*_MODEL_OPTIONS, "seed")))
+    elif _given(options, ("target", "features", "kind", "batch_size", *set(_MODEL_OPTIONS) - {"standardise"})):
+        raise InputError(_("A landscape has no data, so options about columns, models and batches do not apply."))
+    experiment = experiment.with_run(**_given(options, _RUN_OPTIONS))
+    for kind in ("iterations", "change", "gradient"):
+        if getattr(options, kind) is not None:
+            experiment = experiment.with_run(stop=StopRule(kind, getattr(options, kind)))
+    if options.threshold is not None:
+        experiment = replace(experiment, threshold=options.threshold)
+    return experiment if options.start is None else _with_start(experiment, options.start)
+
+
+def _given(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+
+
+def _source(options: Namespace) -> Experiment:
+    if options.formula is not None:
+        return Experiment(Formula(options.formula), title=_("Formula"))
+    if options.source is None:
+        return example(options.example or "first-steps")
+    from model.data.reading import ReadOptions, read_file
+
+    path = Path(options.source)
+    table = read_file(path, ReadOptions(**_given(options, _READING_OPTIONS))).table
+    return Experiment(table, Model(), title=path.name)
+
+
+def _with_columns(experiment: Experiment, options: Namespace) -> Experiment:
+    table, model = experiment.table, experiment.model
+    kind = options.kind or ("logistic" if options.positive is not None else None)
+    if options.target is not None:
+        target = _column(table, options.target)
+    else:
+        target = table.column(model.target) if model.target else dataset.default_target(table, kind == "logistic")
+    same_target = target.name == model.target
+    if options.features is not None:
+        features = _feature_names(table, options.features)
+    else:
+        features = model.features if same_target else dataset.default_features(table, target)
+    kind = kind or (model.kind if same_target else "logistic" if target.is_text else "linear")
+    if kind == "linear" and options.positive is not None:
+        raise InputError(_("A positive class only applies to the logistic model."))
+    return experiment.with_model(
+        target=target.name, features=features, kind=kind, positive=model.positive if same_target else None
+    )
+
+
+def _feature_names(table: Table, words: str) -> tuple[str, ...]:
+    """A name may itself hold commas, so the longest stretch that is a name wins."""
+    parts, names = words.split(",") if words else [], []
+    while parts:
+        length = next((n for n in range(len(parts), 1, -1) if ",".join(parts[:n]).strip() in table.names), 1)
+        names.append(_column(table, ",".join(parts[:length])).name)
+        del parts[:length]
+    return tuple(names)
+
+
+def _column(table: Table, word: str) -> Column:
+    """By name if one matches, otherwise by position from 1."""
+    word = word.strip()
+    if word not in table.names and word.isdecimal() and len(word) < 9 and 1 <= int(word) <= len(table.columns):
+        return table.columns[int(word) - 1]
+    alike = [name for name in table.names if name.casefold() == word.casefold()]
+    return table.column(alike[0] if len(alike) == 1 else word)
+
+
+def _with_start(experiment: Experiment, words: str) -> Experiment:
+    """The numbers are as descended, so they only mean something once the scaling is known."""
+    theta = np.array([read_number(word) for word in words.split(",")])
+    timeline = Timeline.of(experiment)
+    if not timeline.problem:
+        raise InputError(timeline.trouble)
+    return experiment.with_run(start=timeline.problem.start_at(theta))

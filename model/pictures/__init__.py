@@ -1,0 +1,1 @@
+"""The numbers behind each plot, so that panels only have to draw."""

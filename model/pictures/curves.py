@@ -1,0 +1,43 @@
+"""A run's record thinned to what a screen can show, however long the run is."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.maths.objective import Cost
+from model.track import Track
+
+_known: WeakKeyDictionary[Track, dict[tuple[int, int], float]] = WeakKeyDictionary()
+
+
+def path_iterations(last: int, most: int = 400) -> Ints:
+    """The first and the latest jumps one by one, and ever fewer of those between."""
+    if last <= most:
+        return np.arange(last + 1)
+    between = np.geomspace(most // 3, last - most // 6, most // 2).astype(np.intp)
+    return np.unique(np.concatenate([np.arange(most // 3), between, np.arange(last - most // 6, last + 1)]))
+
+
+def earlier_iterations(last: int, most: int = 10) -> Ints:
+    """For the fading lines. They crowd together as a run goes on, so later ones are further apart."""
+    return np.arange(last) if last <= most else np.unique(np.geomspace(1, last, most).astype(np.intp)) - 1
+
+
+def recorded_costs(track: Track, last: int) -> tuple[Ints, Floats]:
+    iterations = track.history.outline(last, most=600)
+    return iterations, track.history.costs[iterations]
+
+
+def costs_along(track: Track, cost: Cost, last: int) -> tuple[Ints, Floats]:
+    """Another J than the recorded one, such as the test rows'. It is worked out only where it is drawn."""
+    stride = 1 << max(last.bit_length() - 7, 0)  # a power of two, so that earlier values serve again
+    early = 1 << np.arange(stride.bit_length())
+    iterations = np.unique(np.concatenate([np.arange(0, last, stride), early[early < last], [last]]))
+    known = _known.setdefault(track, {})
+    if len(known) > 20_000:
+        known.clear()
+    keys = [(id(cost), iteration) for iteration in iterations.tolist()]
+    new = [key for key in keys if key not in known]
+    known.update(zip(new, cost.costs(track.history.thetas[[key[1] for key in new]]).tolist(), strict=True))
+    return iterations, np.array([known[key] for key in keys])

@@ -1,0 +1,164 @@
+"""Which two directions of parameter space the contour shows, and which part of them."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from model.arrays import Floats
+from model.experiment import Box
+from model.i18n import _
+from model.maths.sketch import sample_of
+from model.pictures import boxes
+from model.problem import Problem, Regression, Terrain
+from model.scene import Scene
+from model.track import Track
+
+NARROWEST = 25  # a valley more times longer than wide than this cannot be read on equal axes
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The points origin + x·axes[0] + y·axes[1]. With one parameter, y does nothing."""
+
+    origin: Floats  # (p,)
+    axes: Floats  # (2, p), of length 1 and at right angles
+    labels: tuple[str, str]
+    note: str = ""
+
+    def place(self, thetas: Floats) -> Floats:
+        """Where θ, or its shadow, falls on the plane."""
+        return (thetas - self.origin) @ self.axes.T
+
+    def theta_at(self, places: Floats) -> Floats:
+        return self.origin + places @ self.axes
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.origin) == 1
+
+    @property
+    def key(self) -> bytes:
+        return self.origin.tobytes() + self.axes.tobytes()
+
+
+def chosen_parameters(scene: Scene) -> tuple[int, int]:
+    """For x and y. Of a line, w runs across and b up."""
+    problem, chosen = scene.problem, scene.view.plane
+    assert problem
+    count, has_intercept = len(problem.names), bool(problem.basis and problem.basis.has_intercept)
+    if chosen and count > 2 and chosen[0] != chosen[1] and max(chosen) < count:
+        return chosen
+    if count <= 2:
+        return (count - 1, 0) if has_intercept else (0, count - 1)
+    return (1, 2) if has_intercept else (0, 1)
+
+
+def plane_of(scene: Scene) -> Plane:
+    problem, moment = scene.problem, scene.moment
+    assert problem
+    count = len(problem.names)
+    if count == 1:
+        return Plane(np.zeros(1), np.array([[1.0], [0.0]]), (parameter_label(problem, 0), "J"))
+    through = problem.goal.best if problem.goal else moment.theta if moment else problem.default_start
+    where = (
+        _("Slice through the best fit; paths are shadows on it")
+        if problem.goal
+        else _("Slice through the current point")
+    )
+    if count > 2 and scene.view.path_plane and moment:
+        axes = _path_axes(moment.track, 1 << scene.furthest.bit_length() >> 1)
+        origin = through if problem.goal else through - through @ axes.T @ axes
+        return Plane(origin, axes, (_("the path's main direction"), _("its second direction")), where)
+    i, j = chosen_parameters(scene)
+    axes = np.array([np.arange(count) == i, np.arange(count) == j], dtype=float)
+    labels = parameter_label(problem, i), parameter_label(problem, j)
+    return Plane(through * (1 - axes.sum(axis=0)), axes, labels, where if count > 2 else "")
+
+
+def parameter_label(problem: Problem, index: int) -> str:
+    name = problem.names[index]
+    if not isinstance(problem, Regression):
+        return name
+    about = (
+        _("intercept")
+        if name == "b"
+        else _("slope")
+        if name == "w" and problem.is_quadratic
+        else problem.term_names[index]
+    )
+    scaled = problem.model.standardise and problem.dataset.feature_names
+    return (_("{symbol} ({about}, standardised)") if scaled else _("{symbol} ({about})")).format(
+        symbol=name, about=about
+    )
+
+
+@lru_cache(maxsize=1)
+def _path_axes(track: Track, last: int) -> Floats:
+    """The two principal directions of the path. `last` is a power of two, so they seldom change."""
+    problem, history = track.problem, track.history
+    last = min(last, history.last)
+    path = history.thetas[np.append(np.arange(min(last, 50) + 1), sample_of(last + 1, 150))]
+    offsets = path - (problem.goal.best if problem.goal else path[-1])
+    offsets /= np.abs(offsets).max() or 1.0
+    gradient = problem.objective.cost_and_gradient(track.plan.start)[1]  # gives a plane before there is a path
+    rows = np.vstack([offsets, 1e-3 * gradient / (np.abs(gradient).max() or 1.0)])
+    axes = np.linalg.svd(rows, full_matrices=False)[2][:2]
+    return axes * np.where(axes @ offsets[0] > 0, -1, 1)[:, None]  # the start lies to the lower left
+
+
+def bends(problem: Problem, plane: Plane) -> Floats:
+    """J's second derivatives within the plane, (2, 2)."""
+    seen = problem.directions @ plane.axes.T
+    return seen.T * problem.curvatures @ seen
+
+
+def is_too_narrow(problem: Problem, plane: Plane) -> bool:
+    if isinstance(problem, Terrain) or (isinstance(problem, Regression) and problem.model.standardise):
+        return False
+    gentle, steep = np.linalg.eigvalsh(bends(problem, plane))
+    sizes = np.diag(bends(problem, plane))
+    return bool(steep > NARROWEST**2 * gentle and sizes.max() > 50 * sizes.min() > 0)
+
+
+def landmarks(scene: Scene, plane: Plane, whole_path: bool = False) -> Floats:
+    """What ought to be in view: the starts, the minimum, and where the runs are now."""
+    problem = scene.problem
+    assert problem
+    thetas = [problem.goal.best] if problem.goal else []
+    for moment in scene.moments.values():
+        track = moment.track
+        wild = track.progress.growth(moment.iteration, moment.iteration)[0] > 3 and not whole_path
+        last = 0 if wild else moment.iteration
+        thetas += list(track.history.thetas[np.append(sample_of(last + 1, 60), [0, last])])
+    return plane.place(np.array(thetas or [problem.default_start]))
+
+
+def frame(scene: Scene, plane: Plane, whole_path: bool = False) -> Box:
+    """A view of the landmarks with enough of the bowl around them."""
+    problem, points = scene.problem, landmarks(scene, plane, whole_path)
+    if isinstance(problem, Terrain):
+        corners = np.reshape(problem.box, (2, 2)).T
+        inside = boxes.contains(problem.box, *points.T).all()
+        box = boxes.around(*np.vstack([points, corners]).T, margin=0 if inside else 0.08)
+    else:
+        assert isinstance(problem, Regression)
+        box = boxes.around(*np.vstack([points, _bowl_corners(problem, plane, points)]).T, margin=0.1)
+    if not plane.is_line:
+        return box
+    costs = problem.sketch.costs(np.linspace(box[0], box[1], 200)[:, None])
+    return (*box[:2], *boxes.span(costs, 0.1))
+
+
+def _bowl_corners(problem: Regression, plane: Plane, points: Floats) -> Floats:
+    centre = plane.place(problem.goal.best) if problem.goal else points.mean(axis=0)
+    bend, offsets = bends(problem, plane), points - centre
+    with np.errstate(all="ignore"):
+        rise = float(((offsets @ bend) * offsets).sum(axis=1).max()) or problem.usual_size**2 * problem.steepest
+        reach = np.sqrt(rise / np.diag(bend))  # how far along each axis J rises as much as it does to the start
+    reach = np.where(np.isfinite(reach) & (reach > 0), reach, float(np.abs(offsets).max()) or 1.0)
+    if not is_too_narrow(problem, plane):
+        reach = np.minimum(reach, 2 * (float(np.abs(offsets).max()) or math.inf))
+    share = 1.0 if plane.is_line else 0.26 if problem.goal else 3.0
+    return np.array([centre - share * reach, centre + share * reach])

@@ -1,0 +1,171 @@
+"""The ways to lay a data set out on a flat plot, and what a place on that plot means as a row."""
+
+from functools import cached_property
+
+import numpy as np
+
+from model import edits
+from model.arrays import Floats, Ints
+from model.data.dataset import Dataset
+from model.data.terms import Basis, Fit, polynomial_terms
+from model.experiment import Box, Experiment, Start
+from model.i18n import _
+from model.maths.losses import sigmoid
+from model.maths.sketch import sample_of
+from model.pictures import boxes
+from model.pictures.field import Field, grid_over
+from model.scene import Scene
+
+MOST_MOVING = 1000  # points, where they have to be drawn afresh at every step
+
+
+class Projection:
+    labels: tuple[str, str]
+    note = ""
+    can_add = can_move = False
+
+    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+        self.experiment, self.dataset = experiment, dataset
+        self.is_logistic = dataset.classes is not None
+        self.places: Ints | slice = slice(None)  # the rows that are drawn
+
+    def points(self, places: Ints | slice, fit: Fit | None = None) -> tuple[Floats, Floats]:
+        raise NotImplementedError
+
+    def cells(self, x: float, y: float, positive: bool | None = None) -> dict[str, float]:
+        """The row that a point at (x, y) stands for. `positive` is the class of a new point."""
+        raise NotImplementedError
+
+    def frame(self, fits: list[Fit]) -> Box:
+        return boxes.around(*self.points(slice(None)))
+
+    @property
+    def _features_are_columns(self) -> bool:
+        return not any(self.experiment.table.column(name).is_text for name in self.experiment.model.features)
+
+    @property
+    def _y_label(self) -> str:
+        target, classes = self.dataset.target_name, self.dataset.classes
+        return _("p that {target} is {label}").format(target=target, label=classes[1]) if classes else target
+
+
+class AgainstFeature(Projection):
+    """y against one feature, or against the row number where there is none. The model is a curve."""
+
+    def __init__(self, experiment: Experiment, dataset: Dataset, feature: int | None) -> None:
+        super().__init__(experiment, dataset)
+        self.feature, count = feature, len(dataset.feature_names)
+        self.labels = _("row") if feature is None else dataset.feature_names[feature], self._y_label
+        self.can_move = self._features_are_columns
+        self.can_add = self.can_move and count <= 1
+        self.is_straight = not self.is_logistic and count <= 1 and (experiment.model.degree == 1 or not count)
+        if count > 1:
+            self.note = _("The curve holds the other features at their means")
+
+    def points(self, places: Ints | slice, fit: Fit | None = None) -> tuple[Floats, Floats]:
+        data = self.dataset
+        return data.rows[places] + 1.0 if self.feature is None else data.features[places, self.feature], data.y[places]
+
+    def predictions(self, fit: Fit, places: Ints) -> Floats:
+        scores = fit.scores(self.dataset.features[places])
+        return sigmoid(scores) if self.is_logistic else scores
+
+    def curves(self, basis: Basis, thetas: Floats, xs: Floats) -> Floats:
+        """A row of heights over xs for each θ."""
+        features = np.tile(self._means, (len(xs), 1))
+        if self.feature is not None:
+            features[:, self.feature] = xs
+        scores = Fit(basis, thetas.T).scores(features).T
+        return sigmoid(scores) if self.is_logistic else scores
+
+    @cached_property
+    def _means(self) -> Floats:
+        return self.dataset.features.mean(axis=0)
+
+    def cells(self, x: float, y: float, positive: bool | None = None) -> dict[str, float]:
+        model = self.experiment.model
+        cells = {} if self.feature is None else {model.features[self.feature]: x}
+        if not self.is_logistic:
+            return cells | {model.target: y}
+        return cells if positive is None else cells | {model.target: edits.class_cell(self.experiment, y >= 0.5)}
+
+    def frame(self, fits: list[Fit]) -> Box:
+        """The points, and the lines too unless that would squash the points."""
+        xs, ys = self.points(slice(None))
+        across, (low, high) = boxes.span(xs, 0.1), boxes.span(ys, 0.12)
+        if self.is_logistic:
+            return (*across, -0.14, 1.14)
+        at = np.array(boxes.span(xs, 0))
+        wider = boxes.span(np.append([low, high], [self.curves(f.basis, f.theta[None], at) for f in fits]), 0.07)
+        return (*across, *(wider if fits and wider[1] - wider[0] < 2.6 * (high - low) else (low, high)))
+
+    def line_through(self, moved: tuple[float, float], fixed: tuple[float, float]) -> Start:
+        """The start that a learner means by holding a straight line at two points."""
+        (x, y), (x0, y0), intercept = moved, fixed, self.experiment.model.intercept
+        slope = (y - y0) / (x - x0) if intercept else y / (x or 1.0)
+        theta = (y,) if self.feature is None else (y - slope * x, slope) if intercept else (slope,)
+        count = len(self.dataset.feature_names)
+        return Start(theta, Basis.raw(polynomial_terms(count, 1, intercept), count))
+
+
+class FeaturePlane(Projection):
+    """Two features, with the class told by each point's shape. The model is a boundary."""
+
+    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+        super().__init__(experiment, dataset)
+        self.labels = dataset.feature_names[0], dataset.feature_names[1]
+        self.can_add = self.can_move = self._features_are_columns
+
+    def points(self, places: Ints | slice, fit: Fit | None = None) -> tuple[Floats, Floats]:
+        return self.dataset.features[places, 0], self.dataset.features[places, 1]
+
+    def cells(self, x: float, y: float, positive: bool | None = None) -> dict[str, float]:
+        model = self.experiment.model
+        label = {} if positive is None else {model.target: edits.class_cell(self.experiment, positive)}
+        return {model.features[0]: x, model.features[1]: y} | label
+
+    def score_fields(self, basis: Basis, thetas: Floats, box: Box, n: int) -> list[Field]:
+        xs, ys, features = grid_over(box, n)
+        return [Field(xs, ys, scores.reshape(n, n)) for scores in Fit(basis, thetas.T).scores(features).T]
+
+
+class AgainstPrediction(Projection):
+    """All features at once: predicted against actual, or the class against the score. The points move."""
+
+    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+        super().__init__(experiment, dataset)
+        self.places = sample_of(len(dataset), MOST_MOVING)
+        name = dataset.target_name
+        self.labels = _("actual {name}").format(name=name), _("predicted {name}").format(name=name)
+        if self.is_logistic:
+            self.labels = _("score z = w·x + b"), self._y_label
+        self.note = rows_note(MOST_MOVING, len(dataset))
+
+    def points(self, places: Ints | slice, fit: Fit | None = None) -> tuple[Floats, Floats]:
+        y = self.dataset.y[places]
+        scores = fit.scores(self.dataset.features[places]) if fit else np.zeros(len(y))
+        return (scores, y) if self.is_logistic else (y, scores)
+
+    def frame(self, fits: list[Fit]) -> Box:
+        scores = np.ravel([fit.scores(self.dataset.features[self.places]) for fit in fits])
+        if self.is_logistic:
+            return (*boxes.span(np.append(scores, [-5, 5])), -0.14, 1.14)
+        y = self.dataset.y
+        near = scores[np.abs(scores - y.mean()) < 3 * np.ptp(y)] if len(y) else scores
+        return boxes.around(y, np.append(y, near))
+
+
+def rows_note(most: int, rows: int) -> str:
+    return _("{shown:,} of {rows:,} rows shown").format(shown=most, rows=rows) if rows > most else ""
+
+
+def projection_of(scene: Scene) -> Projection | None:
+    dataset, chosen = scene.dataset, scene.view.feature
+    if dataset is None:
+        return None
+    count = len(dataset.feature_names)
+    if count <= 1:
+        return AgainstFeature(scene.experiment, dataset, 0 if count else None)
+    if chosen is not None and chosen < count:
+        return AgainstFeature(scene.experiment, dataset, chosen)
+    return (FeaturePlane if count == 2 and dataset.classes else AgainstPrediction)(scene.experiment, dataset)

@@ -1,0 +1,247 @@
+"""An experiment's source and model, worked out as far as they can be before any run starts."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from model import limits
+from model.arrays import Floats, Ints
+from model.data.dataset import Dataset, check_size
+from model.data.terms import Basis, Fit, polynomial_terms, term_name
+from model.experiment import Box, Formula, Model, Start
+from model.i18n import _
+from model.limits import InputError
+from model.maths import exact, metrics
+from model.maths.goal import Goal
+from model.maths.landscape import Landscape
+from model.maths.losses import CROSS_ENTROPY, SQUARED_ERROR
+from model.maths.objective import Cost, Objective, triangular_factor
+from model.maths.sketch import sketch_of
+from model.notation import subscript
+
+
+class Problem:
+    """What regressions and landscapes have in common."""
+
+    objective: Cost
+    names: tuple[str, ...]  # of the parameters being descended
+    default_start: Floats
+    basis: Basis | None = None
+    is_quadratic: bool  # then theory says exactly which α are stable
+    goal: Goal | None = None  # None if there is no optimum, or none is known
+    best_cost: float | None = None
+    curvatures: Floats  # the eigenvalues of J's second derivatives at the optimum, largest first
+    directions: Floats  # and their directions, as rows
+
+    @property
+    def sketch(self) -> Cost:
+        """J for drawing pictures, where thousands of values are needed at once."""
+        return self.objective
+
+    def cost(self, theta: Floats) -> float:
+        with np.errstate(all="ignore"):
+            return self.objective.cost_and_gradient(theta)[0]
+
+    def start_at(self, theta: Floats) -> Start:
+        """These parameters, as they are descended now."""
+        if len(theta) != len(self.names):
+            message = _("The start needs {count} numbers ({names}), not {given}.")
+            names = ", ".join(self.names[:8]) + (", …" if len(self.names) > 8 else "")
+            raise InputError(message.format(count=len(self.names), names=names, given=len(theta)))
+        return Start(tuple(theta.tolist()), self.basis)
+
+    def theta_of(self, start: Start | None) -> Floats:
+        if start and start.basis and self.basis and start.basis.terms == self.basis.terms:
+            return start.basis.convert(np.array(start.theta), self.basis)
+        if start and not start.basis and len(start.theta) == len(self.names):
+            return np.array(start.theta)
+        return self.default_start  # also if a text feature has gained or lost a label since the start was chosen
+
+
+class Terrain(Problem):
+    """A typed or built-in formula."""
+
+    objective: Landscape
+
+    def __init__(self, formula: Formula) -> None:
+        self.objective = Landscape(formula.text)
+        self.names, self.is_quadratic = self.objective.names, self.objective.is_quadratic
+        self.default_start = np.ones(len(self.names))
+        self.box: Box = formula.box or (-3.0, 3.0, -3.0, 3.0)
+        curvatures, directions = np.linalg.eigh(self.objective.hessian(self.default_start))
+        self.curvatures, self.directions = curvatures[::-1], directions.T[::-1]
+        best = self.objective.minimum_near(self.default_start) if self.is_quadratic else None
+        if best is not None:
+            self.goal, self.best_cost = Goal(best, usual_size=1.0), self.cost(best)
+
+    @cached_property
+    def survey(self) -> Floats:
+        """Points spread over the box, to learn how steep and how curved the landscape is."""
+        sides = np.reshape(self.box, (2, 2))[: len(self.names)]
+        return np.random.RandomState(0).uniform(sides[:, 0], sides[:, 1], (24, len(self.names)))
+
+    @cached_property
+    def flat_below(self) -> float:
+        """A gradient this small has vanished, whatever the scale of J."""
+        slopes = [math.hypot(*self.objective.cost_and_gradient(theta)[1]) for theta in self.survey]
+        usual = float(np.median([slope for slope in slopes if 0 < slope < math.inf] or [1.0]))
+        return max(1e-7 * min(1.0, usual), 1e-13 * usual)
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    fit: Fit  # in the basis that it was solved in, which is the accurate one to predict with
+    cost: float
+    newton_steps: int
+
+
+class Regression(Problem):
+    """A linear or logistic model of a data set."""
+
+    objective: Objective  # for squared error, condensed to a few rows
+    basis: Basis
+
+    def __init__(self, dataset: Dataset, model: Model) -> None:
+        self.dataset, self.model = dataset, model
+        self.is_logistic, self.is_quadratic = model.kind == "logistic", model.kind == "linear"
+        features, y = dataset.features[dataset.training], dataset.y[dataset.training]
+        _check(dataset, model, y)
+        terms = polynomial_terms(features.shape[1], model.degree, model.intercept)
+        self._standardised = Basis.standardised(terms, features)
+        self.basis = self._standardised if model.standardise else self._standardised.in_own_units
+        self.names, self.default_start = _parameter_names(self.basis), np.zeros(len(terms))
+        self.all_rows = self._objective(self.basis, features, y, model.l2)
+        self.objective = _quickest(self.all_rows)
+        self.exact: Exact | None = None
+        self._solve(features, y)
+
+    def _objective(self, basis: Basis, features: Floats, y: Floats, l2: float) -> Objective:
+        with np.errstate(all="ignore"):
+            X = basis.design(features)
+        if not max(X.max(), -X.min()) <= limits.MAGNITUDE:
+            raise InputError(_("At this degree the raw terms pass the limit of 1e140. Standardise the features."))
+        weights = np.array([term != () for term in basis.terms])
+        penalty = l2 / len(y) * weights if l2 and weights.any() else None
+        return Objective(X, y, CROSS_ENTROPY if self.is_logistic else SQUARED_ERROR, len(y), penalty)
+
+    def _solve(self, features: Floats, y: Floats) -> None:
+        basis, objective = self.basis, self.objective
+        if not self.model.standardise and objective.penalty is None:
+            # Scaling does not change the best fit, but it does change how many digits of it survive.
+            basis = self._standardised
+            objective = _quickest(self._objective(basis, features, y, 0.0))
+        solution = exact.solve(objective)
+        self.rank, self.separation = solution.rank, solution.separation
+        self.factor = triangular_factor(self.objective.X) if self.is_logistic else self.objective.X
+        best = self.default_start
+        if solution.theta is not None:
+            best, self.best_cost = (
+                basis.convert(solution.theta, self.basis),
+                objective.cost_and_gradient(solution.theta)[0],
+            )
+            self.exact = Exact(Fit(basis, solution.theta), self.best_cost, solution.newton_steps)
+        self.curvatures, self.directions = exact.curvatures(self.objective, best)
+        self.goal = self._goal(best) if self.exact else None
+
+    def _goal(self, best: Floats) -> Goal:
+        centred = self.model.standardise and self.model.intercept
+        if self.is_unique:
+            return Goal(best, self.usual_size, None, centred)
+        return Goal(best, self.usual_size * float(np.linalg.norm(self.factor, 2)), self.factor, centred)
+
+    @property
+    def is_unique(self) -> bool:
+        return self.rank == len(self.names)
+
+    @cached_property
+    def steepest(self) -> float:
+        """The largest curvature that J has anywhere. For logistic regression that is at θ = 0."""
+        if self.is_quadratic:
+            return float(self.curvatures[0])
+        return self.objective.loss.most_curvature * float(np.linalg.norm(self.factor, 2)) ** 2 / self.m + self.shrink
+
+    @cached_property
+    def usual_size(self) -> float:
+        """About how far θ must move from 0 to account for all of J."""
+        return math.sqrt(2 * self.cost(self.default_start) / self.steepest) if self.steepest else 0.0
+
+    @property
+    def m(self) -> int:
+        return self.all_rows.m
+
+    @property
+    def shrink(self) -> float:
+        """λ/m"""
+        return 0.0 if self.objective.penalty is None else self.model.l2 / self.m
+
+    @cached_property
+    def training_places(self) -> Ints:
+        return np.arange(len(self.dataset))[self.dataset.training]
+
+    @cached_property
+    def term_names(self) -> tuple[str, ...]:
+        return tuple(term_name(term, self.dataset.feature_names) for term in self.basis.terms)
+
+    @cached_property
+    def test(self) -> Objective | None:
+        """The cost on the held-out rows, without the penalty."""
+        held_out = self.dataset.is_test
+        if not held_out.any():
+            return None
+        X = self.basis.design(self.dataset.features[held_out])
+        return _quickest(replace(self.all_rows, X=X, y=self.dataset.y[held_out], m=len(X), penalty=None))
+
+    @cached_property
+    def sketch(self) -> Cost:
+        return sketch_of(self.objective, self.goal.best if self.goal else self.default_start)
+
+    @cached_property
+    def test_sketch(self) -> Cost | None:
+        return self.test and sketch_of(self.test, self.goal.best if self.goal else self.default_start)
+
+    def fit(self, theta: Floats) -> Fit:
+        return Fit(self.basis, theta)
+
+    def predictions(self, fit: Fit, threshold: float, test: bool = False) -> metrics.Predictions:
+        rows = self.dataset.is_test if test else self.dataset.training
+        at_hand = not test and fit.basis is self.basis
+        with np.errstate(all="ignore"):
+            scores = self.all_rows.X @ fit.theta if at_hand else fit.scores(self.dataset.features[rows])
+        return metrics.Predictions(self.dataset.y[rows], scores, threshold)
+
+    @property
+    def metrics(self) -> tuple[metrics.Metric, ...]:
+        return metrics.CLASSIFICATION if self.is_logistic else metrics.REGRESSION
+
+    def measure(self, fit: Fit, threshold: float, test: bool = False) -> dict[str, float | None]:
+        return metrics.measure_all(self.metrics, self.predictions(fit, threshold, test))
+
+
+def _quickest(objective: Objective) -> Objective:
+    return objective.condensed() if objective.loss is SQUARED_ERROR else objective
+
+
+def _parameter_names(basis: Basis) -> tuple[str, ...]:
+    count = len(basis.terms) - basis.has_intercept
+    weights = ("w",) if count == 1 else tuple(f"w{subscript(j + 1)}" for j in range(count))
+    return ("b", *weights) if basis.has_intercept else weights
+
+
+def _check(dataset: Dataset, model: Model, y: Floats) -> None:
+    count = dataset.features.shape[1]
+    if not len(dataset):
+        incomplete = _("No row has a value in the target and in every feature, so there is nothing to fit.")
+        raise InputError(incomplete if dataset.skipped else _("There are no points yet, so there is nothing to fit."))
+    if not count and not model.intercept:
+        raise InputError(_("With no feature and no intercept there is nothing to learn."))
+    check_size(len(dataset), math.comb(count + model.degree, count) - (not model.intercept))
+    if (
+        max(np.abs(dataset.y).max(), dataset.features.max(initial=0), -dataset.features.min(initial=0))
+        > limits.MAGNITUDE
+    ):
+        raise InputError(_("The data hold a value past the limit of 1e140."))
+    if dataset.classes and y.min() == y.max():
+        message = _("Every training row is of one class, “{label}”. Logistic regression needs rows of both.")
+        raise InputError(message.format(label=dataset.classes[int(y[0])]))

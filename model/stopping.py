@@ -1,0 +1,111 @@
+"""When a run ends, and why. The answer does not depend on how the run was cut into blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from model import limits
+from model.arrays import Bools
+from model.experiment import StopRule
+from model.maths.descent import Block
+from model.problem import Regression, Terrain
+from model.progress import SETTLING_TIME, Progress
+
+Cause = Literal[
+    "converged", "iterations", "change", "gradient", "noisy", "separable", "hopeless", "limit", "diverged", "domain"
+]
+_REPORTED = dict.fromkeys(("change", "gradient", "noisy", "separable"), "rule") | {
+    "hopeless": "limit",
+    "domain": "diverged",
+}
+
+
+@dataclass(frozen=True)
+class Stop:
+    iteration: int
+    cause: Cause
+
+    @property
+    def reported(self) -> str:
+        """converged, iterations, rule, limit or diverged."""
+        return _REPORTED.get(self.cause, self.cause)
+
+    @property
+    def diverged(self) -> bool:
+        return self.reported == "diverged"
+
+
+def first_stop(progress: Progress, rule: StopRule, block: Block) -> Stop | None:
+    """The earliest reason to stop within this block, which has just joined the history."""
+    return min(_stops(progress, rule, block), key=lambda stop: stop.iteration, default=None)
+
+
+def _stops(progress: Progress, rule: StopRule, block: Block) -> Iterator[Stop]:
+    def first_where(found: Bools, cause: Cause) -> list[Stop]:
+        return [Stop(block.first + int(found.argmax()), cause)] if found.any() else []
+
+    plan = progress.plan
+    # A decaying α or an unlucky batch can send J far up and still bring it back.
+    plainly = 1e100 if plan.decay else 1e12 if plan.batches else 1e6
+    yield from first_where(progress.growth(block.first, block.last) > plainly, "diverged")
+    if rule.kind == "iterations":
+        yield from first_where(np.arange(block.first, block.last + 1) == rule.value, "iterations")
+    elif rule.kind == "converged":
+        yield from first_where(progress.arrived(block.first, block.last), "converged")
+    else:
+        yield from first_where(_is_small(progress, rule, block), rule.kind)
+    if rule.kind != "iterations":
+        for at in _checkpoints(block):
+            if cause := _getting_nowhere(progress, rule, at):
+                yield Stop(at, cause)
+    if block.broke:
+        yield Stop(block.last, "domain" if _left_domain(progress) else "diverged")
+
+
+def _is_small(progress: Progress, rule: StopRule, block: Block) -> Bools:
+    """A batch's J and gradient can be small by luck, so such runs are judged on all rows, once an epoch."""
+    history, objective, batches = progress.history, progress.problem.objective, progress.plan.batches
+    every = batches.per_epoch if batches else 1
+    iterations = np.arange(block.first, block.last + 1)
+    judged = iterations[(iterations % every == 0) & (iterations >= every * (rule.kind == "change"))]
+    with np.errstate(all="ignore"):
+        if rule.kind == "gradient" and batches:
+            sizes = np.array([np.linalg.norm(objective.cost_and_gradient(t)[1]) for t in history.thetas[judged]])
+        elif rule.kind == "gradient":
+            sizes = np.linalg.norm(block.gradients, axis=1)
+        elif batches:
+            sizes = objective.costs(history.thetas[judged]) - objective.costs(history.thetas[judged - every])
+        else:
+            sizes = history.costs[judged] - history.costs[judged - 1]
+    return np.isin(iterations, judged[np.abs(sizes) < rule.value])
+
+
+def _checkpoints(block: Block) -> list[int]:
+    """256, 384, 512, 768 …: the slower questions are asked ever more rarely."""
+    marks = (factor * SETTLING_TIME << k for k in range(block.last.bit_length()) for factor in (2, 3))
+    return [at for at in marks if block.first <= at <= block.last]
+
+
+def _getting_nowhere(progress: Progress, rule: StopRule, at: int) -> Cause | None:
+    problem, plan = progress.problem, progress.plan
+    if isinstance(problem, Regression) and problem.separation:
+        patience = 16_384 if problem.separation == "complete" else 1024
+        margins = (2 * problem.all_rows.y - 1) * (problem.all_rows.X @ progress.history.thetas[at])
+        return "separable" if rule.kind == "converged" and (at >= patience or margins.min() > 0) else None
+    if plan.batches and progress.wanders(at):
+        return "noisy"
+    if at < 4096 or progress.growth(at, at)[0] > 10:
+        return None
+    if progress.wanders(at) and not plan.decay:
+        return "hopeless"
+    # Say so now, rather than after minutes of work, if the limit would come long before the end.
+    steps_left = progress.steps_left(at, within=0.01) if plan.batches else progress.steps_left(at)
+    return "hopeless" if rule.kind == "converged" and (steps_left or 0) > limits.ITERATIONS else None
+
+
+def _left_domain(progress: Progress) -> bool:
+    """A run that breaks off while J is still of ordinary size has stepped where J is not defined."""
+    last = progress.history.last
+    return isinstance(progress.problem, Terrain) and bool(progress.growth(last, last)[0] < 1e3)

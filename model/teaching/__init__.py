@@ -1,0 +1,1 @@
+"""Numbers turned into what a teacher would write or say."""

@@ -1,0 +1,224 @@
+"""A diagnosis in words: what is happening, why, and one thing to do about it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from model import limits
+from model.diagnosis import Diagnosis, State, diagnose
+from model.experiment import Experiment
+from model.i18n import N_, _
+from model.notation import number, percent, roughly
+from model.problem import Regression, Terrain
+from model.rates import automatic_alpha, round_down
+from model.track import Moment
+
+STATE_NAMES: dict[State, str] = {
+    "converged": N_("Converged"),
+    "converging": N_("Converging"),
+    "crawling": N_("Crawling"),
+    "oscillating": N_("Oscillating"),
+    "noisy": N_("Noisy"),
+    "diverging": N_("Diverging"),
+    "separable": N_("Separable"),
+}
+_FLAT_SPOTS = {
+    "minimum": N_("The gradient has vanished at a local minimum, J = {cost}. Another start may find a lower one."),
+    "maximum": N_("The gradient is zero, but this is a maximum, not a minimum. Move the start a little."),
+    "saddle": N_("The gradient has vanished, but this is a saddle, not a minimum: J is lower to one side."),
+    "level": N_("The gradient has vanished on level ground, J = {cost}. That need not be a minimum."),
+}
+_STOPS = {
+    "iterations": N_("Stopped after the chosen number of iterations."),
+    "change": N_("Stopped because J hardly changed."),
+    "gradient": N_("Stopped because the gradient is small."),
+    "hopeless": N_("Stopped: it would not converge within the limit of {limit:,} iterations."),
+    "limit": N_("Stopped at the limit on iterations or history."),
+}
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    run: Mapping[str, Any] = field(default_factory=dict)
+    model: Mapping[str, Any] = field(default_factory=dict)
+
+    def applied_to(self, experiment: Experiment) -> Experiment:
+        return experiment.with_model(**self.model).with_run(**self.run)
+
+
+@dataclass(frozen=True)
+class Advice:
+    diagnosis: Diagnosis
+    headline: str
+    message: str
+    remedy: Remedy | None
+
+
+Words = tuple[str, Remedy | None]
+
+
+def advise(moment: Moment) -> Advice:
+    diagnosis, stop = diagnose(moment), moment.stop
+    if stop and stop.cause == "domain":
+        message = _("The next step lands where the formula is not defined, so the run stops here.")
+        return Advice(diagnosis, _("Left the domain"), message, _use_alpha(round_down(moment.track.plan.alpha / 4)))
+    message, remedy = _EXPLAIN[diagnosis.state](moment, diagnosis)
+    if stop and stop.iteration == moment.iteration and stop.cause in _STOPS and diagnosis.state != "converged":
+        ending = _STOPS[stop.cause]
+        message = " ".join(filter(None, [_(ending).format(limit=limits.ITERATIONS), _distance(diagnosis), message]))
+    ready = moment.iteration == 0 and diagnosis.state == "converging"
+    return Advice(diagnosis, _("Ready") if ready else _(STATE_NAMES[diagnosis.state]), message, remedy)
+
+
+def _distance(diagnosis: Diagnosis) -> str:
+    if diagnosis.gap is None:
+        return ""
+    return _("The parameters are {gap} away from the optimum.").format(gap=percent(diagnosis.gap))
+
+
+def _use_alpha(alpha: float) -> Remedy:
+    return Remedy(_("Use α = {alpha}").format(alpha=number(alpha)), run={"alpha": alpha})
+
+
+def _automatic(moment: Moment) -> float:
+    plan = moment.track.plan
+    return automatic_alpha(moment.track.problem, plan.optimiser, plan.batches, plan.start)
+
+
+def _smaller_alpha(moment: Moment) -> Remedy:
+    automatic, alpha = _automatic(moment), moment.track.plan.alpha
+    return _use_alpha(automatic if automatic < alpha else round_down(alpha / 4))
+
+
+def _converged(moment: Moment, diagnosis: Diagnosis) -> Words:
+    problem, cost = moment.track.problem, number(moment.cost, 6)
+    if isinstance(problem, Terrain) and not problem.goal:
+        return _(_FLAT_SPOTS[problem.objective.kind_of(moment.theta)]).format(cost=cost), None
+    if isinstance(problem, Regression) and not problem.is_unique:
+        return _("At a minimum, J = {cost}. Many other fits are equally good.").format(cost=cost), None
+    return _("At the minimum, J = {cost}. No other parameters do better.").format(cost=cost), None
+
+
+def _converging(moment: Moment, diagnosis: Diagnosis) -> Words:
+    best, cost = moment.track.problem.best_cost, moment.cost
+    values = {"cost": number(cost, 5), "best": number(best, 5)}
+    if best is None:
+        slope = number(math.hypot(*moment.gradient), 3)
+        return _("J = {cost}, and the slope here is {slope}.").format(cost=values["cost"], slope=slope), None
+    if not best < cost < 2 * best:
+        best_is_zero = abs(best) < 1e-20 * abs(moment.track.history.costs[0])
+        values["best"] = "0" if best_is_zero else values["best"]
+        return _("J = {cost}; the best possible is {best}.").format(**values), None
+    return _("J = {cost}, which is {excess} above the best possible.").format(
+        excess=percent(cost / best - 1), **values
+    ), None
+
+
+def _crawling(moment: Moment, diagnosis: Diagnosis) -> Words:
+    steps = diagnosis.steps_to_near or diagnosis.steps_left
+    if steps is None or not math.isfinite(steps):
+        forecast = _("J barely moves, but this is not the minimum.")
+    elif diagnosis.steps_to_near:
+        forecast = _("J barely moves, but it needs about {steps} more steps to come within 1 % of the optimum.")
+    else:
+        forecast = _("J barely moves, but it needs about {steps} more steps to converge.")
+    cause, remedy = _why_slow(moment)
+    return f"{forecast.format(steps=roughly(steps or 0))} {cause}".strip(), remedy
+
+
+def _why_slow(moment: Moment) -> Words:
+    problem, plan = moment.track.problem, moment.track.plan
+    if plan.decay and plan.alpha_at(moment.iteration) < plan.alpha / 5:
+        cause = _("α has decayed to {alpha}.").format(alpha=number(plan.alpha_at(moment.iteration), 2))
+        return cause, Remedy(_("Turn decay off"), run={"decay": 0.0})
+    if plan.alpha < _automatic(moment) / 5:
+        return _("α = {alpha} is too small.").format(alpha=number(plan.alpha)), _use_alpha(_automatic(moment))
+    momentum = Remedy(_("Use momentum"), run={"optimiser": "momentum", "alpha": None})
+    faster = momentum if plan.optimiser.gain == 1 and not plan.batches else None
+    if not isinstance(problem, Regression):
+        return "", faster
+    narrowness = math.sqrt(problem.curvatures[0] / max(problem.curvatures[problem.rank - 1], 1e-300))
+    cause = _("The valley is {ratio} times as long as it is wide.").format(ratio=roughly(narrowness))
+    if not problem.model.standardise:
+        return cause, Remedy(_("Standardise"), run={"alpha": None}, model={"standardise": True})
+    if plan.batches:
+        return cause, _larger_batch(moment)
+    return cause, faster or (None if problem.model.l2 else _add_l2())
+
+
+def _add_l2() -> Remedy:
+    return Remedy(_("Add L2, λ = 1"), model={"l2": 1.0})
+
+
+def _larger_batch(moment: Moment) -> Remedy:
+    batches = moment.track.plan.batches
+    assert batches
+    size = max(4 * batches.size, 8)
+    if size >= batches.m:
+        return Remedy(_("Use all rows"), run={"batch_size": None})
+    # The same α with more rows: an automatic one would grow with the batch, and the noise with it.
+    changes = {"batch_size": size, "alpha": moment.track.plan.alpha}
+    return Remedy(_("Use batches of {size}").format(size=size), run=changes)
+
+
+def _oscillating(moment: Moment, diagnosis: Diagnosis) -> Words:
+    plan = moment.track.plan
+    values = {"alpha": number(plan.alpha), "limit": number(diagnosis.alpha_limit)}
+    if plan.optimiser.stride:
+        message = _("This optimiser's steps stay about α = {alpha} long, so they keep jumping across the valley.")
+        return message.format(**values), _use_alpha(round_down(plan.alpha / 4))
+    message = _("At α = {alpha} each step overshoots the valley floor and the next turns back.")
+    if diagnosis.alpha_limit:
+        message += " " + _("Above {limit} it would diverge.")
+    return message.format(**values), _smaller_alpha(moment)
+
+
+def _noisy(moment: Moment, diagnosis: Diagnosis) -> Words:
+    batches = moment.track.plan.batches
+    assert batches
+    message = _(
+        "Each step sees {size:,} of the {rows:,} rows and pulls its own way, "
+        "so the run wanders {gap} from the optimum and gets no closer."
+    )
+    return message.format(size=batches.size, rows=batches.m, gap=percent(diagnosis.gap or 0, 1)), _larger_batch(moment)
+
+
+def _diverging(moment: Moment, diagnosis: Diagnosis) -> Words:
+    plan, remedy = moment.track.plan, _smaller_alpha(moment)
+    values = {"alpha": number(plan.alpha, 6), "limit": number(diagnosis.alpha_limit, 6), "cost": number(moment.cost, 3)}
+    if diagnosis.alpha_limit:
+        message = _(
+            "α = {alpha} is too large: each step overshoots by more than the last. Any α below {limit} is safe."
+        )
+        return message.format(**values), remedy
+    if moment.cost < moment.track.history.costs[0] and isinstance(moment.track.problem, Terrain):
+        return _("J has fallen to {cost} and keeps falling: this way the formula has no minimum.").format(
+            **values
+        ), None
+    message = _("α = {alpha} is too large: the steps overshoot, and J has grown to {cost}. Try α = {safe}.")
+    return message.format(safe=number(remedy.run["alpha"]), **values), remedy
+
+
+def _separable(moment: Moment, diagnosis: Diagnosis) -> Words:
+    problem = moment.track.problem
+    assert isinstance(problem, Regression)
+    return separation_sentence(problem), _add_l2()
+
+
+def separation_sentence(problem: Regression) -> str:
+    if problem.separation == "complete":
+        return _("The classes can be split perfectly, so no finite optimum exists: the weights grow for ever.")
+    return _("Some rows can be split off perfectly, so no finite optimum exists: the weights grow for ever.")
+
+
+_EXPLAIN = {
+    "converged": _converged,
+    "converging": _converging,
+    "crawling": _crawling,
+    "oscillating": _oscillating,
+    "noisy": _noisy,
+    "diverging": _diverging,
+    "separable": _separable,
+}

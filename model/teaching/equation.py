@@ -1,0 +1,82 @@
+"""A fit written out as a formula in the data's own units, and remarks on how far to trust it."""
+
+import math
+
+import numpy as np
+
+from model.arrays import Floats
+from model.data.terms import Fit
+from model.i18n import _, ngettext
+from model.maths.sketch import sample_of
+from model.notation import number
+from model.problem import Regression
+from model.teaching.advice import separation_sentence
+
+
+def equation(problem: Regression, fit: Fit, digits: int = 4, most_terms: int = 30) -> str:
+    """ŷ = 7.977·area − 154.3, or p = σ(…) for a classifier."""
+    weights, effects = fit.in_own_units, _effects(problem)
+    with np.errstate(all="ignore"):
+        shares = np.abs(weights) * effects
+        shown = ~(_truly_zero(problem, effects) & (shares < 1e-3)) & (weights != 0)
+    if problem.model.degree > 1 and problem.exact:
+        # Where large terms nearly cancel, four digits of each would describe another curve altogether.
+        cancelling = np.nan_to_num(np.abs(problem.exact.fit.in_own_units) * effects, posinf=1e12).max()
+        digits = min(max(digits, 3 + int(math.log10(max(cancelling, 1)))), 15)
+    order = [*range(problem.basis.has_intercept, len(weights)), *([0] if problem.basis.has_intercept else [])]
+    parts = [_product(weights[j], problem.term_names[j], digits) for j in order if shown[j]]
+    if len(parts) > most_terms:
+        parts = [*parts[: most_terms - 1], "…", parts[-1]]
+    text = "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in parts[1:])
+    text = (parts[0] if parts else "0") + text
+    return f"p = σ({text})" if problem.is_logistic else f"ŷ = {text}"
+
+
+def _product(weight: float, name: str, digits: int) -> str:
+    joint = "" if len(name.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")) <= 1 and "e" not in number(weight, digits) else "·"
+    return number(weight, digits) + (joint + name if name else "")
+
+
+def _effects(problem: Regression) -> Floats:
+    """How much a weight of 1 on each raw term can change a prediction, against the spread of y."""
+    rows = sample_of(len(problem.dataset), 64)
+    sizes, y = np.abs(problem.dataset.features[rows]).max(axis=0, keepdims=True), problem.dataset.y[rows]
+    spread = 1.0 if problem.is_logistic else float(y.std()) or float(np.abs(y).max()) or 1.0
+    with np.errstate(all="ignore"):
+        return problem.basis.in_own_units.design(np.where(sizes > 0, sizes, 1.0))[0] / spread
+
+
+def _truly_zero(problem: Regression, effects: Floats) -> np.ndarray:
+    """Terms that the exact fit does not use. Descent only ever brings them near 0."""
+    if not problem.exact:
+        return np.zeros(len(effects), dtype=bool)
+    return np.abs(problem.exact.fit.in_own_units) * effects < 1e-11
+
+
+def remarks(problem: Regression) -> list[str]:
+    """Whatever makes the best fit missing or not the only one."""
+    if problem.separation:
+        return [separation_sentence(problem)]
+    return [] if problem.is_unique else [_why_not_unique(problem)]
+
+
+def _why_not_unique(problem: Regression) -> str:
+    dataset, terms = problem.dataset, len(problem.names)
+    if problem.m == 1 and terms == 2:
+        return _("Every line through the one point fits it perfectly. One of them is shown.")
+    if problem.m < terms:
+        message = ngettext(
+            "{rows} row cannot pin down {terms} parameters, so many fits are equally good. One of them is shown.",
+            "{rows} rows cannot pin down {terms} parameters, so many fits are equally good. One of them is shown.",
+            problem.m,
+        )
+        return message.format(rows=problem.m, terms=terms)
+    constant = np.ptp(dataset.features[dataset.training], axis=0) == 0
+    if constant.any():
+        message = _("Every row has the same {name}, so its weight could be anything: many fits are equally good.")
+        return message.format(name=dataset.feature_names[int(constant.argmax())])
+    return _("Some terms are combinations of others (collinear), so many fits are equally good. One of them is shown.")
+
+
+def undefined_metrics(problem: Regression, *measured: dict[str, float | None]) -> list[str]:
+    return [_(metric.undefined) for metric in problem.metrics if any(m[metric.key] is None for m in measured)]

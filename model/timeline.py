@@ -1,0 +1,150 @@
+"""Every visible run of an experiment, lined up under one cursor.
+
+A run that has stopped waits where it is until the others have stopped too. Past that point, the end,
+the cursor steps them all on together.
+"""
+
+import bisect
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from model import limits
+from model.data.dataset import Dataset, select
+from model.experiment import Experiment, Formula
+from model.limits import InputError
+from model.maths.descent import Block, descend, join
+from model.problem import Problem, Regression, Terrain
+from model.track import Track
+
+
+@dataclass(eq=False)
+class Timeline:
+    experiment: Experiment
+    dataset: Dataset | None = None
+    problem: Problem | None = None
+    tracks: dict[int, Track] = field(default_factory=dict)  # by the run's colour
+    trouble: str = ""  # why there is nothing to descend, if there is not
+
+    @staticmethod
+    def of(
+        experiment: Experiment, earlier: "Timeline | None" = None, held: Mapping[int, float] | None = None
+    ) -> "Timeline":
+        """Whatever `earlier` has that still holds is kept. `held` keeps automatic α still, by run."""
+        timeline = Timeline(experiment)
+        try:
+            timeline._pose(earlier)
+            timeline._lay_tracks(earlier, held or {})
+        except InputError as error:
+            timeline.trouble = str(error)
+        return timeline
+
+    def _pose(self, earlier: "Timeline | None") -> None:
+        source, model = self.experiment.source, self.experiment.model
+        if earlier and earlier.problem and (earlier.experiment.source, earlier.experiment.model) == (source, model):
+            self.dataset, self.problem = earlier.dataset, earlier.problem
+        elif isinstance(source, Formula):
+            self.problem = Terrain(source)
+        else:
+            self.dataset = select(source, model)
+            self.problem = Regression(self.dataset, model)
+
+    def _lay_tracks(self, earlier: "Timeline | None", held: Mapping[int, float]) -> None:
+        assert self.problem
+        known = earlier.tracks if earlier and earlier.problem is self.problem else {}
+        tracks = {}
+        for run in self.experiment.runs:
+            old = known.get(run.colour)
+            if run.visible:
+                same = old and old.run.descends_like(run) and (run.colour in held or not old.is_held)
+                tracks[run.colour] = old if old and same else Track(self.problem, run, held.get(run.colour))
+        self.tracks = tracks
+
+    @property
+    def _pacer(self) -> Track:
+        """When runs are lined up by rows seen, the cursor counts the steps of the one with the smallest batch."""
+        return min(self.tracks.values(), key=lambda track: int(track.rows_seen(1)))
+
+    def _own_count(self, track: Track, cursor: int) -> int:
+        return track.steps_within(int(self._pacer.rows_seen(cursor))) if self.experiment.by_rows_seen else cursor
+
+    def _cursor_at(self, track: Track, iteration: int) -> int:
+        return self.cursor_near(int(track.rows_seen(iteration))) if self.experiment.by_rows_seen else iteration
+
+    def cursor_near(self, place: int) -> int:
+        """The first cursor that has reached this place on the loss curve's axis."""
+        by_rows = self.experiment.by_rows_seen and self.tracks and place > 0
+        return self._pacer.steps_within(place - 1) + 1 if by_rows else place
+
+    def place_of(self, cursor: int) -> int:
+        """On the loss curve's axis."""
+        return int(self._pacer.rows_seen(cursor)) if self.experiment.by_rows_seen and self.tracks else cursor
+
+    @property
+    def end(self) -> int | None:
+        """The cursor at which the last run stops, once that is known."""
+        ends = [self._cursor_at(track, track.stop.iteration) for track in self.tracks.values() if track.stop]
+        return min(max(ends, default=0), self.room) if len(ends) == len(self.tracks) else None
+
+    @property
+    def room(self) -> int:
+        """The last cursor that the limits allow, for all runs together."""
+        each = sum(track.history.bytes_per_iteration for track in self.tracks.values())
+        return min(limits.ITERATIONS, limits.HISTORY_BYTES // each - 1) if each else 0
+
+    @property
+    def all_diverged(self) -> bool:
+        return all(track.stop and track.stop.diverged for track in self.tracks.values())
+
+    def last_cursor(self, past_divergence: int = 0) -> int:
+        """Diverged runs go no further, unless the user insists one step at a time."""
+        if not self.all_diverged:
+            return self.room
+        stops = [(track.furthest, track.stop.iteration) for track in self.tracks.values() if track.stop]
+        return (self.end or 0) + min(past_divergence, max((far - stop for far, stop in stops), default=0))
+
+    def iterations(self, cursor: int) -> dict[int, int]:
+        """Which iteration of each run this cursor shows."""
+        end, found = self.end, {}
+        for colour, track in self.tracks.items():
+            iteration = self._own_count(track, cursor)
+            if track.stop and iteration > track.stop.iteration:
+                goes_on = end is not None and (self.all_diverged or not track.stop.diverged)
+                beyond = iteration - self._own_count(track, end or 0) if goes_on else 0
+                iteration = track.stop.iteration + max(beyond, 0)
+            found[colour] = min(iteration, track.furthest)
+        return found
+
+    def computed_up_to(self, cursor: int) -> int:
+        """The last cursor, no later than this one, that every run has been computed for."""
+
+        def missing(at: int) -> bool:
+            return any(self.tracks[c].history.last < i for c, i in self.iterations(at).items())
+
+        return bisect.bisect_left(range(cursor), True, key=missing) - 1 if missing(cursor) else cursor
+
+    def compute(self, cursor: int, seconds: float) -> dict[int, Block]:
+        """Descend towards the cursor for about this long, keeping the runs abreast. Nothing is changed."""
+        deadline, wanted = time.perf_counter() + seconds, self.iterations(cursor)
+        blocks = {colour: [track.history.newest] for colour, track in self.tracks.items()}
+        while behind := [c for c, made in blocks.items() if made[-1].last < wanted[c] and not made[-1].broke]:
+            colour = min(behind, key=lambda c: self._cursor_at(self.tracks[c], blocks[c][-1].last))
+            track, newest = self.tracks[colour], blocks[colour][-1]
+            blocks[colour].append(descend(track.plan, newest, min(track.brief_block, wanted[colour] - newest.last)))
+            if time.perf_counter() > deadline:
+                break
+        return {colour: join(made[1:]) for colour, made in blocks.items() if len(made) > 1}
+
+    def extend(self, blocks: Mapping[int, Block]) -> None:
+        for colour, block in blocks.items():
+            self.tracks[colour].extend(block)
+
+    def reach(self, cursor: int | None = None) -> int:
+        """With no window to keep alive: compute up to the cursor, or to the end, and say where that got."""
+        while True:
+            goal = min(
+                self.last_cursor(), cursor if cursor is not None else self.room if self.end is None else self.end
+            )
+            if self.computed_up_to(goal) == goal:
+                return goal
+            self.extend(self.compute(goal, seconds=0.002))

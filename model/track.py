@@ -1,0 +1,121 @@
+"""One run of one problem: its plan, what has been computed of it, and where it stops."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model import limits, rates
+from model.arrays import Floats, Ints
+from model.experiment import Run
+from model.history import History
+from model.i18n import _
+from model.limits import InputError
+from model.maths.batches import Batches
+from model.maths.descent import Block, Plan, begin, descend
+from model.maths.optimisers import OPTIMISERS
+from model.notation import vector
+from model.problem import Problem, Regression
+from model.progress import Progress
+from model.stopping import Stop, first_stop
+
+
+def make_plan(problem: Problem, run: Run, held_alpha: float | None = None) -> Plan:
+    """`held_alpha` stands in for an automatic α, to keep it still during a drag."""
+    optimiser, start = OPTIMISERS[run.optimiser], problem.theta_of(run.start)
+    objective, batches = problem.objective, None
+    if isinstance(problem, Regression) and run.batch_size and run.batch_size < problem.m:
+        objective, batches = problem.all_rows, Batches(problem.m, run.batch_size, run.shuffle, run.seed)
+    alpha = run.alpha or held_alpha or rates.automatic_alpha(problem, optimiser, batches, start)
+    return Plan(objective, optimiser, start, alpha, run.decay, batches)
+
+
+class Track:
+    def __init__(self, problem: Problem, run: Run, held_alpha: float | None = None) -> None:
+        self.problem, self.run, self.plan = problem, run, make_plan(problem, run, held_alpha)
+        self.is_held = run.alpha is None and held_alpha is not None
+        start = begin(self.plan)
+        if start.broke:
+            message = _("J or its slope has no finite value at the start {start}. Choose another start.")
+            raise InputError(message.format(start=vector(self.plan.start[:8])))
+        self.history = History(start)
+        self.progress = Progress(problem, self.plan, self.history)
+        self.room = min(limits.ITERATIONS, limits.HISTORY_BYTES // self.history.bytes_per_iteration - 1)
+        if run.stop.kind == "iterations" and run.stop.value > self.room:
+            message = _(
+                "That many iterations would pass the limit of 1 GB of history. This model has room for {room:,}."
+            )
+            raise InputError(message.format(room=self.room))
+        self.stop = first_stop(self.progress, run.stop, start)
+
+    def extend(self, block: Block) -> None:
+        self.history.append(block)
+        self.stop = self.stop or first_stop(self.progress, self.run.stop, block)
+        if self.history.last >= self.room and (not self.stop or self.stop.iteration > self.room):
+            self.stop = Stop(self.room, "limit")
+
+    @property
+    def furthest(self) -> int:
+        """No iteration after this one can exist."""
+        return self.history.last if self.history.broke else self.room
+
+    @cached_property
+    def brief_block(self) -> int:
+        """A number of steps that takes about a millisecond."""
+        problem, batches = self.problem, self.plan.batches
+        if not isinstance(problem, Regression):
+            return 32
+        rows = batches.size if batches else len(problem.objective.y)
+        return max(1, 1_000_000 // (10_000 + rows * (len(problem.names) + 20 * problem.is_logistic)))
+
+    def finish(self, report: Callable[[int], None] = lambda iteration: None) -> Stop:
+        """Descend here and now until the run stops, in ever longer blocks."""
+        last = int(self.run.stop.value) if self.run.stop.kind == "iterations" else self.room
+        while not self.stop:
+            done = self.history.last
+            steps = min(max(self.brief_block, done // 16), 32 * self.brief_block, last - done)
+            self.extend(descend(self.plan, self.history.newest, steps))
+            report(self.history.last)
+        return self.stop
+
+    def rows_seen(self, iterations: Ints | int) -> Ints | int:
+        if self.plan.batches:
+            return self.plan.batches.rows_seen(iterations)
+        return iterations * (self.problem.m if isinstance(self.problem, Regression) else 1)
+
+    def steps_within(self, rows: int) -> int:
+        return self.plan.batches.steps_within(rows) if self.plan.batches else rows // int(self.rows_seen(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """One run at one iteration."""
+
+    track: Track
+    iteration: int
+
+    @property
+    def theta(self) -> Floats:
+        return self.track.history.thetas[self.iteration]
+
+    @cached_property
+    def cost(self) -> float:
+        """J on all training rows."""
+        track = self.track
+        return track.problem.cost(self.theta) if track.plan.batches else float(track.history.costs[self.iteration])
+
+    @cached_property
+    def gradient(self) -> Floats:
+        """∇J on all training rows."""
+        newest = self.track.history.newest
+        if not self.track.plan.batches and self.iteration >= newest.first:
+            return newest.gradients[self.iteration - newest.first]
+        with np.errstate(all="ignore"):
+            return self.track.problem.objective.cost_and_gradient(self.theta)[1]
+
+    @property
+    def stop(self) -> Stop | None:
+        """The run's stop, if it has come by now."""
+        stop = self.track.stop
+        return stop if stop and stop.iteration <= self.iteration else None
