@@ -1,0 +1,1 @@
+"""The window. It draws what the model computed and turns gestures into commands."""

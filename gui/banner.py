@@ -1,0 +1,98 @@
+"""One line above the board: what to do, what went wrong, or how far a long task has got."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton
+
+from gui import theme
+from gui.controls.buttons import push_button, tool_button
+from gui.controls.fields import plain_label
+from model.i18n import _
+from model.worker import Task
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__(objectName="banner")
+        self.label = plain_label(wrap=True)
+        self.buttons: list[QPushButton] = []
+        self._hint = ""
+        self._task: Task | None = None
+        self._task_title = ""
+        self.is_problem = False
+        self._progress = QProgressBar(maximum=100, textVisible=False, visible=False)
+        self._progress.setFixedSize(theme.px(180), theme.px(10))
+        self._poll = QTimer(self, interval=150)
+        self._poll.timeout.connect(self._show_progress)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(10, 1, 3, 1)
+        self._row.addWidget(self.label, 1)
+        self._row.addWidget(self._progress)
+        self._row.addWidget(tool_button("", _("Close this message"), self._close, "close"))
+        self.setMinimumHeight(theme.px(30))
+
+    def hint(self, text: str) -> None:
+        """What the banner goes back to when there is nothing else to say."""
+        self._hint = text
+        self.dismiss()
+
+    def say(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None, problem: bool = False) -> None:
+        for button in self.buttons:
+            button.hide()
+            button.deleteLater()
+        self.buttons = [
+            push_button(name, name, self._after_dismissing(action)) for name, action in (choices or {}).items()
+        ]
+        for button in self.buttons:
+            self._row.insertWidget(self._row.count() - 1, button)
+        if problem != self.is_problem:
+            self.is_problem = problem
+            alarm = theme.blend(theme.colours.card, theme.colours.bad, 0.16)
+            self.setStyleSheet(f"#banner {{ background: {alarm} }}" if problem else "")
+        self.label.setText(text if len(text) < 500 else text[:500] + "…")
+        self._progress.hide()
+        self.setVisible(bool(text))
+
+    def complain(self, text: str) -> None:
+        self.say(text, problem=True)
+
+    def dismiss(self) -> None:
+        self.say(self._hint)
+
+    def follow(self, task: Task, title: str) -> None:
+        """A task that is over in a moment never shows."""
+        self._task, self._task_title = task, title
+        task.ended.connect(self._task_ended)
+        self._poll.start()
+
+    def _show_progress(self) -> None:
+        if self._task:
+            if self._progress.isHidden():
+                self.say(self._task_title, {_("Cancel"): self._cancel})
+                self._progress.show()
+            self._progress.setValue(round(100 * self._task.fraction))
+
+    def _cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def _task_ended(self) -> None:
+        if self._task in (None, self.sender()):
+            self._task = None
+            self._poll.stop()
+            if not self._progress.isHidden():
+                self.dismiss()
+
+    def _close(self) -> None:
+        if self.label.text() == self._hint:
+            self._hint = ""
+        self.dismiss()
+
+    def _after_dismissing(self, action: Callable[[], object]) -> Callable[[], None]:
+        def act() -> None:
+            self.dismiss()
+            action()
+
+        return act

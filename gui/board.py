@@ -1,0 +1,112 @@
+"""The four cards, each with tabs for the panels that apply."""
+
+import importlib
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from gui import panel_table, theme
+from gui.controls.buttons import explained, tool_button
+from gui.panel_table import COST, DATA, LOSS, NUMBERS, PANELS, Entry
+from model.i18n import _
+from model.lab import Lab
+from model.scene import Scene
+
+
+class Card(QFrame):
+    def __init__(self, lab: Lab, name: str) -> None:
+        super().__init__(objectName="card")
+        self.lab, self.name = lab, name
+        self.entry: Entry | None = None
+        self._offered: list[Entry] = []
+        self._panels: dict[str, Any] = {}
+        self._toolbars: dict[str, QWidget] = {}
+        self.tabs = explained(
+            QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight, usesScrollButtons=False),
+            "",
+            _("Views"),
+        )
+        self.tabs.currentChanged.connect(self._tab_chosen)
+        self._stack, self._header = QStackedWidget(), QHBoxLayout(spacing=0)
+        self._header.addWidget(self.tabs)
+        self._header.addStretch()
+        self._header.addWidget(
+            tool_button("", _("Fill the board with this view, or go back"), self._toggle_maximised, "maximise")
+        )
+        layout = QVBoxLayout(self, spacing=0)
+        layout.setContentsMargins(4, 1, 4, 4)
+        layout.addLayout(self._header)
+        layout.addWidget(self._stack, 1)
+        self.panel_for(next(entry for entry in PANELS if entry.card == name))
+
+    @property
+    def panel(self) -> Any:
+        return self._stack.currentWidget()
+
+    def panel_for(self, entry: Entry) -> Any:
+        if entry.key not in self._panels:
+            module, _dot, class_name = entry.maker.rpartition(".")
+            panel = getattr(importlib.import_module(f"gui.panels.{module}"), class_name)(self.lab)
+            toolbar = QWidget()
+            row = QHBoxLayout(toolbar, spacing=1)
+            row.setContentsMargins(0, 0, 0, 0)
+            for tool in panel.tools:
+                row.addWidget(tool)
+            self._header.insertWidget(2, toolbar)
+            self._stack.addWidget(panel)
+            self._panels[entry.key], self._toolbars[entry.key] = panel, toolbar
+        return self._panels[entry.key]
+
+    def arrange(self, scene: Scene) -> None:
+        offered = [entry for entry in PANELS if entry.card == self.name and entry.applies(scene)]
+        entry = panel_table.front(self.name, scene)
+        if (offered, entry) == (self._offered, self.entry):
+            return
+        self.entry, self._offered = None, offered  # while it is None, the tab bar's signals are ours, not the user's
+        while self.tabs.count():
+            self.tabs.removeTab(0)
+        for each in offered:
+            self.tabs.setTabToolTip(self.tabs.addTab(_(each.title)), _(each.about))
+        if entry:
+            self.tabs.setCurrentIndex(offered.index(entry))
+            self._stack.setCurrentWidget(self.panel_for(entry))
+            for key, toolbar in self._toolbars.items():
+                toolbar.setVisible(key == entry.key)
+        self.entry = entry
+
+    def _tab_chosen(self, index: int) -> None:
+        if self.entry:
+            self.lab.look(tabs=self.lab.view.with_tab(self._offered[index].key))
+
+    def _toggle_maximised(self) -> None:
+        self.lab.look(cards=() if self.lab.view.cards == (self.name,) else (self.name,))
+
+
+class Board(QSplitter):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
+        self.cards = {name: Card(lab, name) for name in (DATA, COST, LOSS, NUMBERS)}
+        self.rows = [self._row(DATA, COST), self._row(LOSS, NUMBERS)]
+        self.setSizes([theme.px(1060), theme.px(1000)])
+
+    def _row(self, *names: str) -> QSplitter:
+        row = QSplitter(childrenCollapsible=False, handleWidth=6)
+        for name in names:
+            row.addWidget(self.cards[name])
+        row.setSizes([1000] * len(names))
+        self.addWidget(row)
+        return row
+
+    def show_scene(self, scene: Scene, slow_panels_too: bool = True) -> None:
+        for card in self.cards.values():
+            card.arrange(scene)
+        possible = [name for name, card in self.cards.items() if card.entry]
+        shown = [name for name in possible if name in scene.view.cards] or possible
+        for name, card in self.cards.items():
+            card.setVisible(name in shown)
+        for row in self.rows:
+            row.setVisible(any(self.cards[name].parent() is row for name in shown))
+        for name in shown:
+            if slow_panels_too or not self.cards[name].panel.is_slow:
+                self.cards[name].panel.show_scene(scene)

@@ -1,0 +1,1 @@
+"""Small widgets and drawing tools that several panels share."""

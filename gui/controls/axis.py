@@ -1,0 +1,76 @@
+"""A quiet axis: round ticks, true minus signs, and powers of ten on a log scale."""
+
+import html
+import math
+
+import pyqtgraph as pg
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication
+
+from gui import theme
+from model.notation import number
+from model.pictures import boxes
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, pen=theme.colours.border, textPen=theme.colours.muted, maxTickLength=3)
+        self.is_log = self.is_whole = False
+        self.within = (-math.inf, math.inf)  # ticks are kept to this range
+        self._title = ""
+        self._metrics = QFontMetrics(QApplication.font())
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=QApplication.font(), hideOverlappingLabels=False, textFillLimits=[(0, 1.0)])
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+        # Fixed, so that the plot does not shift sideways under the hand when a label gets longer.
+        if side == "bottom":
+            self.setHeight(2 * self._metrics.height() + 6)
+        else:
+            self.setWidth(self._metrics.horizontalAdvance("−0.000") + self._metrics.height() + 8)
+
+    def describe(
+        self, title: str, log: bool = False, whole: bool = False, within: tuple[float, float] | None = None
+    ) -> None:
+        """On a log axis, the plot's coordinate is log₁₀ of the value."""
+        wanted = (title, log, whole, within or (-math.inf, math.inf))
+        if wanted != (self._title, self.is_log, self.is_whole, self.within):
+            self._title, self.is_log, self.is_whole, self.within = wanted
+            self.setLabel(html.escape(title if len(title) < 44 else title[:42] + "…"), color=theme.colours.text)
+
+    def positions(self, low: float, high: float, length: float) -> list[float]:
+        most = length / (theme.px(62) if self.orientation == "bottom" else theme.px(30))
+        if self.orientation == "bottom":
+            texts = self._texts(boxes.ticks(low, high, most))
+            most = min(most, length / (max(map(self._metrics.horizontalAdvance, texts), default=0) + 14))
+        if self.is_log and high - low < 2.5:
+            return [math.log10(value) for value in _round_values_between(10**low, 10**high, most)]
+        found = boxes.ticks(low, high, max(most, 2.5), least_step=float(self.is_whole or self.is_log))
+        return [value for value in found if self.within[0] <= value <= self.within[1]]
+
+    def _texts(self, values: list[float]) -> list[str]:
+        shown = [10.0**value for value in values] if self.is_log else values
+        for digits in range(3, 16):
+            texts = [_short(value, digits) for value in shown]
+            if all(math.isclose(float(f"{value:.{digits}g}"), value, rel_tol=1e-13) for value in shown):
+                break
+        return texts
+
+    def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
+        return [(1.0, self.positions(low, high, length))] if high > low else []
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return self._texts(values)
+
+
+def _short(value: float, digits: int) -> str:
+    """Large and small values take the e form sooner than elsewhere, since the margin is narrow."""
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    compact = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}".replace("-", "−")
+    plain = number(value, digits)
+    return compact if len(plain.lstrip("−")) > 5 and len(compact) < len(plain) else plain
+
+
+def _round_values_between(low: float, high: float, most: float) -> list[float]:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    values = [f * 10.0**p for p in powers for f in (1, 2, 5) if low <= f * 10.0**p <= high]
+    return values if len(values) >= 3 else boxes.ticks(low, high, max(most / 1.5, 2.5))

@@ -1,0 +1,81 @@
+"""The shapes that mark points. Many are stamped from one small picture, which is far quicker than drawing each."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from gui import theme
+from model.arrays import Floats
+
+_CORNERS = {"triangle": (1.3,) * 3, "diamond": (1.25,) * 4, "star": (1.35, 0.56) * 5}  # distances from the centre
+
+
+@dataclass(frozen=True)
+class Marker:
+    shape: str  # circle, or one of _CORNERS
+    size: float
+    fill: str | None
+    edge: str | None = None
+    edge_width: float = 1.0
+    opacity: float = 1.0
+
+
+def class_marker(label: int | None, size: float, held_out: bool = False) -> Marker:
+    """Classes differ in shape as well as colour, and test rows are hollow."""
+    colour, card = theme.colours.point if label is None else theme.colours.classes[label], theme.colours.card
+    shape = "triangle" if label else "circle"
+    return Marker(shape, size, card, colour, 1.5) if held_out else Marker(shape, size, colour, card, 0.8, 0.92)
+
+
+def stamp(painter: QPainter, points: Floats, marker: Marker, as_vectors: bool) -> None:
+    """`points` are in pixels, (n, 2)."""
+    if as_vectors or len(points) <= 2:
+        _draw(painter, points, marker, theme.zoom)
+        return
+    ratio = painter.device().devicePixelRatioF()
+    sprite = _sprite(marker, theme.zoom, ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(points))
+    fields = fragments.ndarray()
+    fields[:, :2] = np.round(points * ratio) / ratio
+    fields[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+
+
+def _draw(painter: QPainter, points: Floats, marker: Marker, zoom: float) -> None:
+    outline = _outline(marker.shape, marker.size * zoom / 2)
+    painter.setPen(QPen(QColor(marker.edge), marker.edge_width * zoom) if marker.edge else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(theme.tint(marker.fill, marker.opacity) if marker.fill else Qt.BrushStyle.NoBrush)
+    for x, y in points.tolist():
+        painter.drawPath(outline.translated(x, y))
+
+
+@lru_cache(maxsize=128)
+def _outline(shape: str, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if shape == "circle":
+        path.addEllipse(QRectF(-radius, -radius, 2 * radius, 2 * radius))
+        return path
+    turn = 2 * math.pi / len(_CORNERS[shape])
+    corners = [
+        QPointF(math.sin(k * turn), -math.cos(k * turn)) * reach * radius for k, reach in enumerate(_CORNERS[shape])
+    ]
+    path.addPolygon(QPolygonF(corners))
+    path.closeSubpath()
+    return path
+
+
+@lru_cache(maxsize=128)
+def _sprite(marker: Marker, zoom: float, ratio: float) -> QPixmap:
+    half = math.ceil((0.7 * marker.size + marker.edge_width) * zoom * ratio)
+    sprite = QPixmap(2 * half, 2 * half)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _draw(painter, np.array([[half, half]], dtype=float), marker, zoom * ratio)
+    return sprite

@@ -1,0 +1,80 @@
+"""A panel of rich text, and the few pieces of HTML that such panels share."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QTextBrowser
+
+from gui import theme
+from gui.controls.panel import Panel
+from model.lab import Lab
+from model.scene import Scene
+
+_TRANSPORT_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End)
+
+
+class Text(QTextBrowser):
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__(openLinks=False, objectName=name, accessibleName=title)
+        self._html = ""
+        self.document().setDocumentMargin(theme.px(7))
+
+    def display(self, html: str) -> None:
+        if html != self._html:
+            self._html, scrolled = html, self.verticalScrollBar().value()
+            self.setHtml(html)
+            self.verticalScrollBar().setValue(scrolled)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _TRANSPORT_KEYS:
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class Page(Text, Panel):
+    is_slow = True
+
+    def __init__(self, lab: Lab, name: str, title: str) -> None:
+        super().__init__(name, title)
+        self.lab = lab
+        self._key: object = None
+
+    def key(self, scene: Scene) -> object:
+        """The page is written again when this changes."""
+        return scene.moments, scene.experiment
+
+    def write(self, scene: Scene) -> str:
+        raise NotImplementedError
+
+    def show_scene(self, scene: Scene) -> None:
+        key = self.key(scene)
+        if key != self._key:
+            self._key = key
+            self.display(self.write(scene) if scene.moment else paragraph(scene.timeline.trouble, quiet=True))
+
+
+def coloured(text: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{escape(text)}</span>'
+
+
+def quiet(text: str) -> str:
+    return coloured(text, theme.colours.muted)
+
+
+def paragraph(text: str, quiet: bool = False) -> str:
+    return f'<p style="margin:5px 0">{coloured(text, theme.colours.muted if quiet else theme.colours.text)}</p>'
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "100%") -> str:
+    """Cells are HTML. The first column is names, and the rest are numbers."""
+
+    def row(cells: Sequence[str], style: str = "") -> str:
+        aligned = (f'<td {style} align="{"right" if j else "left"}">{cell}</td>' for j, cell in enumerate(cells))
+        return f"<tr>{''.join(aligned)}</tr>"
+
+    top = row(head, f'style="border-bottom:1px solid {theme.colours.border}"') if head else ""
+    opening = f'<table width="{width}" cellspacing="0" cellpadding="2" style="border-collapse:collapse">'
+    return f"{opening}{top}{''.join(map(row, rows))}</table>"

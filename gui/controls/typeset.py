@@ -1,0 +1,45 @@
+"""LaTeX formulas as pictures for rich text."""
+
+import base64
+from functools import lru_cache
+from html import escape
+
+from PySide6.QtCore import QBuffer, QByteArray, Qt
+from PySide6.QtGui import QFontInfo, QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from gui import theme
+
+
+def formula(latex: str, widest: int = 10_000, inline: bool = False) -> str:
+    """An <img> tag. A formula that is too wide is shrunk to fit."""
+    size = QFontInfo(QApplication.font()).pixelSize() * (1.15 if inline else 1.3)
+    ratio = QApplication.primaryScreen().devicePixelRatio()
+    return _picture(latex, size, theme.colours.text, widest, inline, ratio)
+
+
+@lru_cache(maxsize=512)
+def _picture(latex: str, size: float, colour: str, widest: int, inline: bool, ratio: float) -> str:
+    from PySide6.QtSvg import QSvgRenderer
+
+    renderer = QSvgRenderer(QByteArray(_svg(latex, colour, inline).encode()))
+    natural = renderer.viewBoxF().size() * size / 24
+    shown = (natural * min(1.0, widest / max(natural.width(), 1))).toSize()
+    image = QImage(shown * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        renderer.render(painter)
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    source = "data:image/png;base64," + base64.b64encode(buffer.data().data()).decode()
+    return (
+        f'<img src="{source}" width="{shown.width()}" height="{shown.height()}" align="middle" alt="{escape(latex)}">'
+    )
+
+
+@lru_cache(maxsize=512)
+def _svg(latex: str, colour: str, inline: bool) -> str:
+    import ziamath  # slow to import, so not until a formula is shown
+
+    ziamath.config.svg2 = False  # Qt reads only the older SVG
+    return str(ziamath.Latex(latex, size=24, color=colour, inline=inline).svg())

@@ -1,0 +1,125 @@
+"""Text on a plot: labels that keep out of each other's way, legends, and pointers to what is out of view."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPen
+
+from gui import theme
+from gui.controls.canvas import Canvas, pen
+from gui.controls.markers import Marker
+from model.arrays import Floats
+from model.pictures import boxes
+
+Side = tuple[float, float]  # which way from its point a label stands: (1, −1) is up and to the right
+AROUND: tuple[Side, ...] = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1))
+CENTRED: tuple[Side, ...] = ((0, 0),)
+Key = tuple[str, QPen | Marker]  # one line of a legend
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def label(
+    canvas: Canvas,
+    point: Floats,
+    text: str,
+    colour: str | None = None,
+    sides: Sequence[Side] = AROUND,
+    backed: float = 0.0,
+    optional: bool = False,
+    gap: float = 4.0,
+) -> QRectF | None:
+    """On the first side that is free. An `optional` label is left out if none is. `backed` is its card's opacity."""
+    metrics, (x, y) = canvas.painter.fontMetrics(), point
+    width, height = min(metrics.horizontalAdvance(text) + 6, canvas.area.width()), metrics.height()
+    gap *= theme.zoom
+    options = [
+        QRectF(x + dx * gap + (dx - 1) * width / 2, y + dy * gap + (dy - 1) * height / 2, width, height)
+        for dx, dy in sides
+    ]
+    free = (r for r in options if canvas.area.contains(r) and not any(r.intersects(other) for other in canvas.written))
+    place = next(free, None if optional else _pushed_inside(options[0], canvas.area))
+    if place is None:
+        return None
+    if backed:
+        _card(canvas, place, backed)
+    canvas.painter.setPen(theme.tint(colour or theme.colours.text))
+    canvas.painter.drawText(place, _CENTRE, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width)))
+    canvas.written.append(place)
+    return place
+
+
+def _pushed_inside(box: QRectF, area: QRectF) -> QRectF:
+    left = max(min(box.left(), area.right() - box.width()), area.left())
+    top = max(min(box.top(), area.bottom() - box.height()), area.top())
+    return QRectF(QPointF(left, top), box.size())
+
+
+def _card(canvas: Canvas, box: QRectF, opacity: float) -> None:
+    canvas.painter.fillRect(box.toRect(), theme.tint(theme.colours.card, opacity))
+
+
+def readout(canvas: Canvas, point: Floats, text: str) -> None:
+    """The values under the mouse."""
+    canvas.written.clear()
+    if box := label(canvas, point, f" {text} ", backed=0.96, gap=11):
+        canvas.painter.setPen(pen(theme.colours.border))
+        canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
+        canvas.painter.drawRect(box)
+
+
+def sentence(canvas: Canvas, text: str, low: bool = False) -> None:
+    """Wrapped, in the middle of the plot or along its foot."""
+    room = canvas.area.adjusted(14, 6, -14, -6)
+    flags = Qt.TextFlag.TextWordWrap | (
+        Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom if low else _CENTRE
+    )
+    box = canvas.painter.boundingRect(room, flags, text)
+    _card(canvas, box.adjusted(-5, -2, 5, 2), 0.85)
+    canvas.painter.setPen(theme.tint(theme.colours.muted))
+    canvas.painter.drawText(room, flags, text)
+    canvas.written.append(box)
+
+
+def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, right: bool = False) -> None:
+    """In an upper corner, unless another corner hides fewer of the points in `avoid`."""
+    if not keys:
+        return
+    metrics, area, sample = canvas.painter.fontMetrics(), canvas.area, theme.px(24)
+    width = min(max(metrics.horizontalAdvance(text) for text, _ in keys) + sample + 12, area.width() * 0.55)
+    height = metrics.height() * len(keys) + 4
+    lefts = (area.left() + 3, area.right() - width - 3)[:: -1 if right else 1]
+    corners = [
+        QRectF(left, top, width, height) for top in (area.top() + 3, area.bottom() - height - 3) for left in lefts
+    ]
+    box = min(corners, key=lambda corner: _count_within(corner, avoid))
+    _card(canvas, box, 0.8)
+    canvas.written.append(box)
+    for row, (text, look) in enumerate(keys):
+        y = box.top() + 2 + metrics.height() * (row + 0.5)
+        ends = np.array([[box.left() + 3, y], [box.left() + sample, y]])
+        if isinstance(look, Marker):
+            canvas.stamp(ends.mean(axis=0)[None], look)
+        else:
+            canvas.polyline(ends, look)
+        canvas.painter.setPen(theme.tint(theme.colours.muted))
+        short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width - sample - 8))
+        canvas.painter.drawText(QPointF(box.left() + sample + 6, y + (metrics.ascent() - metrics.descent()) / 2), short)
+
+
+def _count_within(box: QRectF, points: Floats | None) -> int:
+    sides = (box.left() - 5, box.right() + 5, box.top() - 5, box.bottom() + 5)
+    return 0 if points is None else int(boxes.contains(sides, *points.T).sum())
+
+
+def point_off_edge(canvas: Canvas, point: Floats, text: str, colour: str) -> QRectF | None:
+    """An arrow at the edge towards something that is out of view. Returns where to click to see it."""
+    if not np.isfinite(point).all():
+        return None
+    tip = np.clip(point, canvas.low + 5, canvas.high - 5)
+    along = (point - tip) / np.hypot(*(point - tip))
+    canvas.arrow(tip - along * theme.px(18), tip, colour)
+    side = (-float(np.round(along[0])), -float(np.round(along[1])))
+    box = label(canvas, tip - along * theme.px(18), text, colour, (side, *AROUND), backed=0.9, gap=2)
+    return box.adjusted(-6, -6, 6, 6).united(QRectF(tip[0] - 9, tip[1] - 9, 18, 18)) if box else None

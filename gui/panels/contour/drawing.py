@@ -1,0 +1,126 @@
+"""The ground of J, and the jumps across it."""
+
+import numpy as np
+
+from gui import theme
+from gui.controls import writing
+from gui.controls.canvas import DASHED, Canvas, Frame, pen
+from gui.controls.markers import Marker
+from gui.controls.terrain import ground_colour
+from model.arrays import Floats, Ints
+from model.notation import number, subscript
+from model.pictures.curves import path_iterations
+from model.pictures.field import Field
+from model.pictures.plane import Plane
+from model.scene import Scene
+from model.track import Moment
+
+
+def draw_ground(canvas: Canvas, field: Field) -> None:
+    """Each level's region is painted over the higher ones."""
+    levels = [*field.levels, np.inf]
+    edge = pen(theme.blend(theme.colours.low_ground, theme.colours.text, 0.3), 1, 0.45)
+    canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing, canvas.as_vectors)  # the lines hide the edges
+    for k, (points, loops) in reversed(list(enumerate(field.regions_below(levels)))):
+        canvas.fill(canvas.pixels(*points.T), ground_colour(k / max(len(levels) - 1, 1)), loops=loops)
+    canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing)
+    lines = [canvas.pixels(*points.T) for points in field.lines_at(field.levels)]
+    for points in lines:
+        canvas.polyline(points, edge)
+    for level, points in list(zip(field.levels, lines, strict=True))[2::2]:
+        inside = points[canvas.sees(points, -16)]
+        if len(inside):  # towards the lower right, which paths from the left seldom cross
+            writing.label(
+                canvas,
+                inside[(inside @ (1, 0.6)).argmax()],
+                number(level, 6),
+                theme.colours.muted,
+                writing.CENTRED,
+                optional=True,
+            )
+
+
+def draw_curve(canvas: Canvas, scene: Scene) -> None:
+    """With one parameter, the ground is a curve."""
+    assert scene.problem
+    xs = np.linspace(*canvas.box[:2], 400)
+    points = canvas.pixels(xs, scene.problem.sketch.costs(xs[:, None]))
+    floor = canvas.high[1] + 5
+    under = np.column_stack([points[:, 0], np.clip(np.nan_to_num(points[:, 1], nan=floor), canvas.low[1] - 5, floor)])
+    canvas.fill(np.vstack([under, [[canvas.high[0], floor], [canvas.low[0], floor]]]), theme.colours.low_ground, 0.3)
+    canvas.polyline(points, pen(theme.colours.point, 2))
+
+
+def pixels_of(frame: Frame, scene: Scene, plane: Plane, thetas: Floats) -> Floats:
+    assert scene.problem
+    if plane.is_line:
+        return frame.pixels(thetas[:, 0], scene.problem.sketch.costs(thetas))
+    return frame.pixels(*plane.place(thetas).T)
+
+
+def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Moment) -> Floats:
+    """Returns where the run now stands, in pixels."""
+    colour, is_selected = theme.run_colour(run), moment is scene.moment
+    iterations = path_iterations(moment.iteration, 400 if is_selected else 200)
+    thetas = moment.track.history.thetas[iterations]
+    thetas[-1] = scene.shown_theta(moment)
+    points = pixels_of(canvas, scene, plane, thetas)
+    moved = np.append(
+        True, np.abs(np.diff(np.round(points / 1.5), axis=0)).sum(axis=1) > 0
+    )  # the rest would be overdrawn
+    moved[-1] = True
+    iterations, points = iterations[moved], points[moved]
+    canvas.polyline(points, pen(colour, 1.6 if len(points) < 150 else 1))
+    canvas.arrowheads(points[:-1], points[1:], colour, 8, short_by=3)
+    apart = np.hypot(*np.diff(points, axis=0).T) > 4
+    canvas.stamp(points[:-1][apart], Marker("circle", 6 if len(points) < 150 else 4, colour, theme.colours.card, 0.8))
+    canvas.stamp(points[:1], Marker("circle", 13 if is_selected else 9, theme.colours.card, colour, 2.5))
+    canvas.stamp(
+        points[-1:],
+        Marker("circle", 10 if moment.iteration else 5, colour, theme.colours.card, 1.4 if moment.iteration else 0),
+    )
+    if is_selected:
+        _name_points(canvas, iterations, points)
+    return points[-1]
+
+
+def _name_points(canvas: Canvas, iterations: Ints, points: Floats) -> None:
+    """The latest, and as many of the first as there is room for."""
+    named: list[Floats] = []
+    for k in [len(points) - 1, *range(min(len(points) - 1, 8))]:
+        if canvas.sees(points[k]) and all(np.hypot(*(points[k] - other)) > theme.px(17) for other in named):
+            way = points[min(k + 1, len(points) - 1)] - points[max(k - 1, 0)]
+            off_path = ((-1, -1), (1, 1)) if way[0] * way[1] <= 0 else ((1, -1), (-1, 1))
+            writing.label(
+                canvas,
+                points[k],
+                f"P{subscript(int(iterations[k]))}",
+                sides=(*off_path, *writing.AROUND),
+                optional=bool(named),
+                gap=3,
+            )
+            named.append(points[k])
+
+
+def draw_direction(canvas: Canvas, here: Floats, way: Floats, name: str, colour: str, width: float = 2.0) -> None:
+    """An arrow of fixed length: it shows a direction, given in the plane's units, and not a size."""
+    way = way / (np.abs(way).max() or 1.0) * canvas.scale
+    length = float(np.hypot(*way))
+    if length and np.isfinite(length) and canvas.sees(here):
+        along = way / length
+        tip = here + along * theme.px(46)
+        canvas.arrow(here + along * theme.px(6), tip, colour, width)
+        ahead = float(np.round(along[0])), float(np.round(along[1]))
+        writing.label(canvas, tip, name, colour, (ahead, *writing.AROUND), gap=1)
+
+
+def draw_tangent(canvas: Canvas, scene: Scene, moment: Moment, here: Floats) -> None:
+    assert scene.problem
+    slope = float(scene.problem.objective.cost_and_gradient(scene.shown_theta(moment))[1][0])
+    way = np.array([1.0, slope]) / max(1.0, abs(slope)) * canvas.scale
+    if np.isfinite(way).all() and canvas.sees(here):
+        reach = way / np.hypot(*way) * theme.px(70)
+        canvas.polyline(np.array([here - reach, here + reach]), pen(theme.colours.text, 1.4, 1, DASHED))
+        writing.label(
+            canvas, here + reach * np.sign(slope or 1), f"dJ/d{scene.problem.names[0]} = {number(slope, 3)}", backed=0.7
+        )

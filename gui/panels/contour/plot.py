@@ -1,0 +1,270 @@
+"""A map of J over two parameters. Click or drag to choose the start."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu
+
+from gui import panel_table, theme
+from gui.controls import writing
+from gui.controls.buttons import add_item, menu_button
+from gui.controls.canvas import DASHED, Canvas, pen
+from gui.controls.plot import Drag, Plot, nudge
+from gui.controls.terrain import fill_slice_menu, minimum_marker
+from gui.panels.contour import drawing
+from model.arrays import Floats
+from model.experiment import Box
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number, roughly
+from model.pictures import boxes, field
+from model.pictures import plane as planes
+from model.pictures.section import direction_at
+from model.scene import Scene
+from model.teaching.step import Step
+from model.track import Moment
+
+
+class ContourPlot(Plot):
+    plane: planes.Plane | None = None
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "contour_plot", _("Cost landscape"))
+        self.minima: Floats = np.empty((0, 2))
+        self._layout: object = None
+        self._wanted: Box | None = None  # the view, before it is widened to make the axes equal
+        self._is_equal = True
+        self._drawn_finely: object = None
+        self._refine = QTimer(self, singleShot=True, interval=200)
+        self._refine.timeout.connect(self._draw_finely)
+        self.options = menu_button(
+            _("Axes"), _("Equal or stretched axes, and which parameters they show"), self._fill_options
+        )
+        self.tools = (self.options, self.fit_button)
+
+    # The view
+
+    def prepare(self, previous: Scene) -> None:
+        scene, problem = self.shown, self.shown.problem
+        if not problem:
+            self.plane = self._layout = None
+            return
+        if not (self.is_held and self.plane and problem is previous.problem):
+            self.plane = planes.plane_of(scene)
+        formula = None if scene.experiment.has_data else scene.experiment.source
+        layout = (
+            scene.opening,
+            self.plane.labels,
+            self.plane.axes.tobytes(),
+            problem.names,
+            scene.view.equal_axes,
+            formula,
+        )
+        if layout != self._layout:
+            self._layout, self.is_moved_by_user = layout, False
+            self.x_axis.describe(self.plane.labels[0])
+            self.y_axis.describe(self.plane.labels[1])
+            self._frame_landmarks()
+        elif self._has_lost_the_plot(previous):
+            self._frame_landmarks()
+
+    def _has_lost_the_plot(self, previous: Scene) -> bool:
+        """Has an edit elsewhere, or a path that has moved on, left the view behind? Never while it is handled."""
+        scene = self.shown
+        if self.is_moved_by_user or scene.dragging or self.mouse is not None or not self.plane or not self._wanted:
+            return False
+        assert scene.problem
+        edited = scene.problem is not previous.problem or previous.dragging
+        if not edited and (scene.problem.goal or not scene.experiment.has_data or scene.moments == previous.moments):
+            return False
+        needed = planes.frame(scene, self.plane)
+        far_too_large = all(needed[k + 1] - needed[k] < (self._wanted[k + 1] - self._wanted[k]) / 4 for k in (0, 2))
+        points = drawing.pixels_of(
+            self.frame, scene, self.plane, self.plane.theta_at(planes.landmarks(scene, self.plane))
+        )
+        return far_too_large or not self.frame.sees(points, -4).all()
+
+    def _frame_landmarks(self, whole_path: bool = False) -> None:
+        scene = self.shown
+        if self.plane and scene.problem:
+            wish = scene.view.equal_axes
+            self._is_equal = not self.plane.is_line and (
+                not planes.is_too_narrow(scene.problem, self.plane) if wish is None else wish
+            )
+            self._wanted = planes.frame(scene, self.plane, whole_path)
+            self.resized()
+
+    def show_everything(self) -> None:
+        self.is_moved_by_user = False
+        self._frame_landmarks(whole_path=True)
+
+    def resized(self) -> None:
+        if self.plane and self._wanted:
+            box = self.box if self.is_moved_by_user else self._wanted
+            self.set_box(boxes.with_equal_units(box, self._shape) if self._is_equal else box)
+
+    @property
+    def _shape(self) -> float:
+        return self.frame.area.width() / self.frame.area.height()
+
+    # Drawing
+
+    @property
+    def _ground(self) -> object:
+        return self.shown.problem, self.plane and self.plane.key, self.box
+
+    def backdrop_key(self) -> object:
+        return self._ground, self._drawn_finely == self._ground
+
+    def _draw_finely(self) -> None:
+        self._drawn_finely = self._ground
+        self.viewport().update()
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        problem, plane = self.shown.problem, self.plane
+        if not (problem and plane):
+            return
+        hurried = field.is_costly(problem) and self._drawn_finely != self._ground and not self.as_vectors
+        if hurried:
+            self._refine.start()
+        ground = field.cost_field(problem, plane, self.box, 81 if problem.basis else 161, hurried)
+        self.minima = field.minima(problem, plane, ground)
+        if plane.is_line:
+            self.draw_grid(canvas)
+            drawing.draw_curve(canvas, self.shown)
+        else:
+            drawing.draw_ground(canvas, ground)
+        if (floor := field.valley_floor(problem, plane, self.box)) is not None:
+            canvas.line(*floor.T, pen(theme.colours.text, 1.3, 1, DASHED))
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, plane = self.shown, self.plane
+        if not (plane and scene.moment):
+            writing.sentence(
+                canvas,
+                scene.timeline.trouble if scene.problem else _("J will be mapped here once there is something to fit."),
+            )
+        if not (plane and scene.problem):
+            return
+        lowest = drawing.pixels_of(canvas, scene, plane, self.minima)
+        canvas.stamp(lowest, minimum_marker())
+        for run, moment in scene.back_to_front:
+            here = drawing.draw_path(canvas, scene, plane, run, moment)
+            self.point_to(
+                canvas, here, scene.run_names[run] if len(scene.moments) > 1 else _("the path"), theme.run_colour(run)
+            )
+            if moment is scene.moment:
+                self._draw_slope(canvas, plane, moment, here)
+        if scene.problem.goal:
+            self.point_to(canvas, lowest[0], _("minimum"), theme.colours.text)
+            if canvas.sees(lowest[0]):
+                writing.label(
+                    canvas,
+                    lowest[0],
+                    _("minimum"),
+                    theme.colours.muted,
+                    ((1, 0), (0, 1), (-1, 0)),
+                    optional=True,
+                    gap=8,
+                )
+        self._draw_readout(canvas, plane)
+
+    def _draw_slope(self, canvas: Canvas, plane: planes.Plane, moment: Moment, here: Floats) -> None:
+        scene, colours = self.shown, theme.colours
+        if plane.is_line:
+            drawing.draw_tangent(canvas, scene, moment, here)
+            return
+        if scene.glide < 1:
+            return
+        if not moment.track.progress.arrived(moment.iteration, moment.iteration)[0]:
+            lit = scene.pointer.stage == 2
+            drawing.draw_direction(
+                canvas,
+                here,
+                plane.axes @ -moment.gradient,
+                "−∇J",
+                colours.accent if lit else colours.text,
+                3.2 if lit else 1.7,
+            )
+        if scene.pointer.angle is not None and panel_table.is_showing("direction", scene):
+            drawing.draw_direction(
+                canvas, here, plane.axes @ direction_at(plane, moment, scene.pointer.angle), "u", colours.accent, 2.5
+            )
+        if scene.pointer.stage == 3:
+            canvas.arrow(
+                here, drawing.pixels_of(canvas, scene, plane, Step(moment).next_theta[None])[0], colours.accent, 3
+            )
+
+    def _draw_readout(self, canvas: Canvas, plane: planes.Plane) -> None:
+        problem, theta = self.shown.problem, self.shown.pointer.theta
+        if (
+            problem
+            and self.mouse is not None
+            and not self.is_held
+            and theta is not None
+            and len(theta) == len(problem.names)
+        ):
+            shown = np.flatnonzero(np.abs(plane.axes).max(axis=0) == 1)
+            parts = [
+                f"{problem.names[j]} = {number(theta[j])}"
+                for j in (shown[::-1] if problem.basis and shown[:1].tolist() == [0] else shown)
+            ]
+            sign = "≈" if problem.sketch is not problem.objective else "="
+            writing.readout(
+                canvas, self.mouse, ",  ".join([*parts, f"J {sign} {number(problem.sketch.costs(theta[None])[0])}"])
+            )
+
+    def captions(self) -> tuple[str, str]:
+        problem, plane = self.shown.problem, self.plane
+        if not (problem and plane):
+            return "", ""
+        ratio = boxes.stretch(self.box, self._shape)
+        notes = [plane.note, field.sample_note(problem)]
+        if not plane.is_line and abs(ratio - 1) > 0.03:
+            stretched = _("Stretched {times}× sideways") if ratio > 1 else _("Stretched {times}× upwards")
+            times = max(ratio, 1 / ratio)
+            notes.insert(
+                0,
+                stretched.format(times=roughly(times) if times > 10 else number(times, 2))
+                + ("" if plane.note else _(": right angles do not look right")),
+            )
+        said = "; ".join(filter(None, notes))
+        return said, "" if said else _("Click or drag to choose the start")
+
+    # Gestures
+
+    def _theta_at(self, pixel: Floats) -> Floats:
+        assert self.plane
+        return self.plane.theta_at(np.array(self.picked(pixel)))
+
+    def hover(self, pixel: Floats | None) -> None:
+        self.lab.point(theta=self._theta_at(pixel) if self.plane and pixel is not None else None)
+        if self.plane and pixel is not None:
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def grab_at(self, pixel: Floats) -> Drag | None:
+        return self._move_start if self.plane else None
+
+    def click(self, pixel: Floats, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._move_start(pixel)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way, moment = nudge(event), self.shown.moment
+        if way is not None and moment and self.plane:
+            self._move_start(
+                drawing.pixels_of(self.frame, self.shown, self.plane, moment.track.plan.start[None])[0] + way
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def _move_start(self, pixel: Floats) -> None:
+        if (problem := self.shown.problem) and self.plane:
+            self.lab.point(theta=None)
+            self.lab.attempt(lambda e: e.with_run(start=problem.start_at(self._theta_at(pixel))), _("Start"))
+
+    def _fill_options(self, menu: QMenu) -> None:
+        tip = _("Only on equal axes does a step meet the contours at a right angle")
+        add_item(menu, _("Equal axes"), lambda: self.lab.look(equal_axes=not self._is_equal), self._is_equal, tip)
+        menu.addSeparator()
+        fill_slice_menu(menu, self.lab)

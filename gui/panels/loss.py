@@ -1,0 +1,211 @@
+"""J after each step. Click or drag to move the cursor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QMouseEvent, QPen
+
+from gui import theme
+from gui.controls import writing
+from gui.controls.buttons import tool_button
+from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
+from gui.controls.markers import Marker
+from gui.controls.plot import Drag, Plot
+from model.arrays import Floats, Ints
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number
+from model.pictures import boxes, curves
+from model.pictures.field import sample_note
+from model.scene import Scene
+from model.track import Moment, Track
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    places: Ints
+    costs: Floats
+    ink: QPen
+    sets_range: bool = True
+
+
+class LossPlot(Plot):
+    can_zoom = False
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "loss_plot", _("Loss curve"))
+        self.curves: list[Curve] = []
+        self.is_log = False
+        self._layout: object = None
+        self._drawn: object = None
+        tip = _("On a log scale, steady progress stays visible after the curve looks flat")
+        self.log_button = tool_button(
+            _("Log scale"), tip, lambda: lab.look(log_loss=not lab.view.log_loss), checkable=True
+        )
+        self.tools = (self.log_button,)
+
+    def prepare(self, previous: Scene) -> None:
+        scene = self.shown
+        self.log_button.setChecked(scene.view.log_loss)
+        drawn = (scene.moments, scene.furthest, scene.view.log_loss, scene.dragging, scene.experiment.selected)
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
+        known = scene.timeline.iterations(scene.furthest)
+        self.curves = [
+            curve for run, moment in scene.back_to_front for curve in self._curves_of(run, moment, known[run])
+        ]
+        self.is_log = scene.view.log_loss and all((curve.costs >= 0).all() for curve in self.curves)
+        self.x_axis.describe(_("rows seen") if scene.experiment.by_rows_seen else _("iteration"), whole=True)
+        self.y_axis.describe(_("cost J"), log=self.is_log)
+        if not scene.dragging:
+            self._choose_axes()
+
+    def _places(self, track: Track, iterations: Ints) -> Ints:
+        return np.asarray(track.rows_seen(iterations)) if self.shown.experiment.by_rows_seen else iterations
+
+    def _curves_of(self, run: int, moment: Moment, known: int) -> list[Curve]:
+        """What lies beyond the cursor has been seen before, and is drawn faintly."""
+        track, colour, problem = moment.track, theme.run_colour(run), self.shown.regression
+
+        def curve(points: tuple[Ints, Floats], ink: QPen, sets_range: bool = True) -> Curve:
+            return Curve(self._places(track, points[0]), points[1], ink, sets_range)
+
+        def full(last: int) -> tuple[Ints, Floats]:
+            return (
+                curves.costs_along(track, track.problem.sketch, last)
+                if track.plan.batches
+                else curves.recorded_costs(track, last)
+            )
+
+        found = [curve(full(known), pen(colour, 1, 0.4))] if known > moment.iteration else []
+        if track.plan.batches and moment is self.shown.moment:
+            found.append(curve(curves.recorded_costs(track, moment.iteration), pen(colour, 1, 0.35), sets_range=False))
+        if problem and problem.test_sketch:
+            found.append(
+                curve(curves.costs_along(track, problem.test_sketch, moment.iteration), pen(colour, 2, 1, DOTTED))
+            )
+        return [*found, curve(full(moment.iteration), pen(colour, 2.2 if moment is self.shown.moment else 1.7))]
+
+    def _heights(self, costs: Floats | float) -> Floats:
+        """J = 0 has no logarithm, so it lies along the foot of the plot."""
+        return np.log10(np.maximum(costs, 1e-300)) if self.is_log else np.asarray(costs)
+
+    def _choose_axes(self) -> None:
+        """They grow in steps, so that they seldom change."""
+        scene = self.shown
+        right = scene.timeline.place_of(scene.length)
+        low, high = self._needed_range()
+        layout = (scene.opening, self.is_log, scene.problem is None)
+        fits = self.box[2] <= low and high <= self.box[3] and high - low > 0.55 * (self.box[3] - self.box[2])
+        if layout != self._layout or not fits:
+            self._layout = layout
+            low, high = boxes.span([low, high], 0.12 if self.is_log else 0.07)
+            self.set_box((-0.015 * right, 1.015 * right, low, high))
+        else:
+            self.set_box((-0.015 * right, 1.015 * right, *self.box[2:]))
+
+    def _needed_range(self) -> tuple[float, float]:
+        problem, moments = self.shown.problem, self.shown.moments.values()
+        if not (problem and moments):
+            return 0.0, 1.0
+        costs = np.concatenate([curve.costs for curve in self.curves if curve.sets_range])
+        starts, best = [curve.costs[0] for curve in self.curves if curve.sets_range], problem.best_cost
+        costs = np.append(costs[np.isfinite(costs)], [] if best is None else [best])
+        if self.is_log:
+            least = max(float(costs.min()), 1e-16 * max(starts)) or 1e-16
+            return float(np.log10(least)), float(np.log10(max(costs.max(), least * 2)))
+        floor = min(float(costs.min()), 0.0) if problem.basis else float(costs.min())
+        ordinary = max(max(starts) - floor, abs(max(starts)) * 1e-3) or 1.0
+        # A run that blows up leaves by the top; following it would flatten everything else.
+        ceiling = min(float(costs.max()), max(starts) + (1.0 if len(moments) > 1 else 20.0) * ordinary)
+        return floor if floor < ceiling else min(ceiling - 1, 0.0), ceiling
+
+    def backdrop_key(self) -> object:
+        return self.is_log
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, colours = self.shown, theme.colours
+        if not (scene.problem and scene.moment):
+            return
+        canvas.upright(scene.timeline.place_of(scene.cursor), pen(colours.muted, 1, 0.55))
+        if scene.problem.best_cost is not None:
+            canvas.across(
+                max(float(self._heights(scene.problem.best_cost)), self.box[2]), pen(colours.text, 1.2, 0.8, DASHED)
+            )
+        for curve in self.curves:
+            points = canvas.pixels(
+                curve.places, np.maximum(self._heights(curve.costs), self.box[2] if self.is_log else -np.inf)
+            )
+            canvas.polyline(points, curve.ink)
+        if len(scene.moments) == 1 and len(points) <= 40:
+            canvas.stamp(points, Marker("circle", 6, theme.run_colour(scene.experiment.run.colour)))
+        writing.legend(canvas, self._keys(), right=True)
+        for run, moment in scene.back_to_front:
+            head = canvas.pixels(
+                self._places(moment.track, np.array(moment.iteration)), self._heights(self._cost(moment))
+            )
+            head[0, 1] = min(head[0, 1], canvas.high[1]) if self.is_log else head[0, 1]
+            canvas.stamp(head, Marker("circle", 10, theme.run_colour(run), colours.card, 1.4))
+            if not canvas.sees(head[0], 1):
+                self.point_to(canvas, head[0], f"J = {number(moment.cost, 3)}", theme.run_colour(run))
+        self._draw_readout(canvas)
+
+    def _cost(self, moment: Moment) -> float:
+        """As it is drawn."""
+        return (
+            float(moment.track.problem.sketch.costs(moment.theta[None])[0])
+            if moment.track.plan.batches
+            else moment.cost
+        )
+
+    def _keys(self) -> list[writing.Key]:
+        scene, problem = self.shown, self.shown.problem
+        assert problem and scene.moment
+        colour = theme.run_colour(scene.experiment.run.colour)
+        keys: list[writing.Key] = [(scene.run_names[run], pen(theme.run_colour(run), 2.2)) for run in scene.moments]
+        extras: list[writing.Key] = []
+        if scene.moment.track.plan.batches:
+            extras.append((_("J of each batch"), pen(colour, 1, 0.5)))
+        if scene.regression and scene.regression.test:
+            extras.append((_("J of the test rows"), pen(colour, 2, 1, DOTTED)))
+        if len(keys) == 1:
+            keys = [(_("J of all training rows"), keys[0][1])] * bool(extras)
+        if problem.best_cost is not None:
+            best = problem.best_cost if abs(problem.best_cost) > 1e-22 * abs(self.curves[-1].costs[0]) else 0.0
+            extras.append(
+                (_("best possible J = {cost}").format(cost=number(best)), pen(theme.colours.text, 1.2, 0.8, DASHED))
+            )
+        return keys + extras
+
+    def _cursor_at(self, pixel: Floats) -> int:
+        return self.shown.timeline.cursor_near(max(round(float(self.frame.value_at(pixel)[0])), 0))
+
+    def _draw_readout(self, canvas: Canvas) -> None:
+        scene = self.shown
+        if self.mouse is None or self.is_held or not scene.moment or self._cursor_at(self.mouse) > scene.furthest:
+            return
+        track = scene.moment.track
+        there = Moment(track, scene.timeline.iterations(self._cursor_at(self.mouse))[scene.experiment.run.colour])
+        point = canvas.pixels(self._places(track, np.array(there.iteration)), self._heights(there.cost))
+        canvas.stamp(point, Marker("circle", 11, None, theme.colours.accent, 2))
+        text = _("iteration {n:,}: J = {cost}").format(n=there.iteration, cost=number(there.cost, 6))
+        writing.readout(canvas, np.clip(point[0], canvas.low, canvas.high), text)
+
+    def captions(self) -> tuple[str, str]:
+        scene, problem = self.shown, self.shown.regression
+        if not scene.moment:
+            return "", ""
+        headline = f"J = {number(self._cost(scene.moment), 6)}"
+        note = sample_note(problem) if problem and (problem.test or scene.moment.track.plan.batches) else ""
+        if note:
+            headline = headline.replace("=", "≈") if scene.moment.track.plan.batches else headline
+        return headline, _(
+            "J goes below 0, so it has no log scale"
+        ) if scene.view.log_loss and not self.is_log else note
+
+    def grab_at(self, pixel: Floats) -> Drag:
+        return lambda to: self.lab.seek(self._cursor_at(to))
+
+    def click(self, pixel: Floats, event: QMouseEvent) -> None:
+        self.lab.seek(self._cursor_at(pixel))

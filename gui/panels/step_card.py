@@ -1,0 +1,92 @@
+"""One iteration's arithmetic, as a teacher would write it on the board."""
+
+import re
+from html import escape
+
+from gui import theme
+from gui.controls import typeset
+from gui.controls.buttons import tool_button
+from gui.controls.page import Page, coloured, quiet
+from model.i18n import _
+from model.lab import Lab
+from model.problem import Regression
+from model.scene import Scene
+from model.teaching import board, walk
+from model.teaching.step import Step, step_on_show
+
+FEW, MANY = 3, 60  # parameters that are written out
+
+
+class StepCard(Page):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "step_card", _("This step"))
+        tip = _("Take each step in four stages with →: predict, errors, gradient, update")
+        self.walk_button = tool_button(_("Slowly"), tip, lambda: lab.look(walk=not lab.view.walk), checkable=True)
+        self.tools = (self.walk_button,)
+        self._shows_all = False
+        self.anchorClicked.connect(self._toggle_all)
+
+    def key(self, scene: Scene) -> object:
+        return scene.moment, scene.timeline.trouble, scene.pointer.stage, scene.view.walk, self._shows_all
+
+    def _toggle_all(self) -> None:
+        self._shows_all = not self._shows_all
+        self.show_scene(self.lab.scene)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.walk_button.setVisible(scene.experiment.has_data)
+        self.walk_button.setChecked(scene.view.walk)
+        super().show_scene(scene)
+
+    def write(self, scene: Scene) -> str:
+        moment, stage = scene.moment, scene.pointer.stage
+        assert moment
+        step = step_on_show(moment, upcoming=stage is not None)
+        sections = board.stages(step, MANY if self._shows_all else FEW)
+        if stage is not None and scene.regression:
+            parts = [*map(_written, sections[:stage]), self._lit(step, sections[stage], stage)]
+        else:
+            parts = [_written(section) for section in sections + board.outcome(step, moment)]
+        return self._heading(scene, step) + "".join(parts)
+
+    def _heading(self, scene: Scene, step: Step) -> str:
+        parts = [f"<b>{coloured(board.heading(step), theme.run_colour(scene.experiment.run.colour))}</b>"]
+        if step.origin is scene.moment:
+            parts.append(quiet(_("press → to take it") if scene.pointer.stage is None else _("press → to go on")))
+        if len(step.theta) > FEW:
+            text = (
+                _("fewer")
+                if self._shows_all
+                else _("all {n} parameters").format(n=len(step.theta))
+                if len(step.theta) <= MANY
+                else _("more")
+            )
+            parts.append(f'<a href="#all">{escape(text)}</a>')
+        return f"<div>{' &nbsp;·&nbsp; '.join(parts)}</div>"
+
+    def _lit(self, step: Step, section: board.Section, stage: int) -> str:
+        """The stage that is being walked through, with its formula and its line of NumPy."""
+        problem, optimiser = step.problem, step.plan.optimiser
+        assert isinstance(problem, Regression)
+        formula = typeset.formula(
+            walk.stage_formulas(problem, optimiser)[stage], self.viewport().width() - theme.px(110)
+        )
+        code = [
+            coloured(line.partition("  #")[0], theme.colours.accent)
+            for line in walk.stage_code(problem, optimiser)[stage]
+        ]
+        lines = [f"<b>{escape(section.title)}</b> &nbsp; {formula}", *map(_with_bold_result, section.lines)]
+        body = f"{'<br>'.join(lines)}<br><code>{'<br>'.join(code)}</code>"
+        return f'<table width="100%" cellpadding="5" bgcolor="{theme.colours.wash}"><tr><td>{body}</td></tr></table>'
+
+
+def _written(section: board.Section) -> str:
+    title = f'<div style="margin-top:{theme.px(4)}px"><b>{quiet(section.title)}</b> &nbsp;{quiet(section.rule)}</div>'
+    return (
+        f'{title}<div style="margin-left:{theme.px(14)}px">{"<br>".join(map(_with_bold_result, section.lines))}</div>'
+    )
+
+
+def _with_bold_result(line: str) -> str:
+    """The number after the last equals sign is what the line was for."""
+    return re.sub(r"(= )(−?[\d.]+(?:e−?\d+)?)(?=$|[;,，；][^=]*$)", r"\1<b>\2</b>", escape(line))

@@ -1,0 +1,1 @@
+"""The column of settings on the left: one file for each section."""

@@ -1,0 +1,195 @@
+"""How the selected run descends."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox
+
+from gui import theme
+from gui.controls.buttons import as_tip, explained, tool_button
+from gui.controls.fields import Slider, TextField, plain_label
+from gui.settings.model_section import LARGEST_SEED
+from gui.settings.section import Section, of_run, side_by_side
+from model import limits
+from model.experiment import Experiment, Run, StopRule
+from model.i18n import N_, _
+from model.lab import Lab
+from model.limits import InputError
+from model.maths.optimisers import OPTIMISERS
+from model.notation import number, read_number
+from model.rates import stable_limit
+
+LEAST_ALPHA, MOST_ALPHA = 1e-9, 100.0
+_STOP_RULES = {  # what each is called, and its first value
+    "converged": (N_("Converged"), 0.0),
+    "iterations": (N_("A count of steps"), 100),
+    "change": (N_("J hardly changes"), 1e-6),
+    "gradient": (N_("Small gradient"), 1e-3),
+}
+
+
+class AlphaSlider(Slider):
+    """On a log scale. The part of it where theory says that the run must diverge is marked."""
+
+    PER_DECADE = 24
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(round(self.place_of(MOST_ALPHA)), lab)
+        self.limit: float | None = None
+        self.setPageStep(self.PER_DECADE)
+
+    def place_of(self, alpha: float) -> float:
+        return self.PER_DECADE * math.log10(alpha / LEAST_ALPHA)
+
+    def alpha_at(self, place: int) -> float:
+        return float(f"{LEAST_ALPHA * 10 ** (place / self.PER_DECADE):.2g}")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.limit and self.limit < MOST_ALPHA:
+            x, middle = self.x_of(max(self.place_of(self.limit), 0)), self.height() / 2
+            with QPainter(self) as painter:
+                painter.fillRect(QRectF(x, middle + 5, self.width() - x, 2), theme.tint(theme.colours.bad))
+                painter.fillRect(QRectF(x - 1, middle - 7, 2, 14), theme.tint(theme.colours.bad))
+
+
+class DescentSection(Section):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, _("Descent"))
+        self._add_alpha_rows()
+        self._add_start_row()
+        self.fold_the_rest(_("Optimiser, batches, decay and stop rule"), _has_unusual_settings)
+        self.optimiser = self.choice(
+            _("Optimiser"),
+            "\n".join(f"{_(each.title)}: {_(each.about)}" for each in OPTIMISERS.values()),
+            lambda e: [(name, _(each.title)) for name, each in OPTIMISERS.items()],
+            *of_run("optimiser"),
+        )
+        self._add_batch_rows()
+        self.decay = self.number(
+            _("Decay"), _("Step t uses α / (1 + decay·t), which calms a noisy run. 0 keeps α steady."), *of_run("decay")
+        )
+        self._add_stop_rows()
+
+    def _add_alpha_rows(self) -> None:
+        tip = _("The learning rate α: each step is α times the gradient. From 1e-9 to 100.")
+        self.alpha = explained(TextField(), tip, _("Learning rate"))
+        self.alpha.entered.connect(self.writer(_("Learning rate"), _with_typed_alpha))
+        self.automatic = explained(
+            QCheckBox(_("Auto")), _("Choose an α that is stable for this data and slow enough to watch")
+        )
+        fix_or_free = self.writer(
+            _("Learning rate"),
+            lambda e, automatic: e.with_run(alpha=None if automatic else self._alpha_in_use() or 0.1),
+        )
+        self.automatic.clicked[bool].connect(fix_or_free)  # type: ignore[index]
+        self.row(_("Rate α"), side_by_side(self.alpha, self.automatic), self._show_alpha)
+        self.slider = explained(AlphaSlider(self.lab), tip, _("Learning rate"))
+        self.slider.moved.connect(
+            self.writer(_("Learning rate"), lambda e, place: e.with_run(alpha=self.slider.alpha_at(place)))
+        )
+        self.row("", self.slider, lambda e: None)
+        self.limit = plain_label(style="quiet")
+        self.limit.setToolTip(as_tip(_("For plain descent this is 2/λ, where λ is the largest curvature of J")))
+        self.row("", self.limit, lambda e: None, lambda e: self.slider.limit is not None)
+
+    def _alpha_in_use(self) -> float | None:
+        moment = self.lab.scene.moment
+        return self.lab.experiment.run.alpha or (moment.track.plan.alpha if moment else None)
+
+    def _show_alpha(self, experiment: Experiment) -> None:
+        alpha, moment = self._alpha_in_use(), self.lab.scene.moment
+        self.alpha.display(number(alpha, 10) if alpha else "")
+        self.automatic.setChecked(experiment.run.alpha is None)
+        self.slider.display(self.slider.place_of(alpha or 0.1))
+        self.slider.limit = stable_limit(moment.track.problem, moment.track.plan) if moment else None
+        self.slider.update()
+        self.limit.setText(_("Diverges above α = {limit}").format(limit=number(self.slider.limit)))
+
+    def _add_start_row(self) -> None:
+        self.start = explained(TextField(), "", _("Start"))
+        self.start.entered.connect(self.writer(_("Start"), self._with_typed_start))
+        reset = self.writer(_("Start"), of_run("start")[1])
+        self.reset = tool_button("", _("Go back to the usual start"), lambda: reset(None), "reset")
+        self._start_names = plain_label(style="quiet")
+        self.row(
+            _("Start"),
+            side_by_side(self._start_names, self.start, self.reset),
+            self._show_start,
+            lambda e: self.lab.scene.problem is not None,
+        )
+
+    def _show_start(self, experiment: Experiment) -> None:
+        problem, moment = self.lab.scene.problem, self.lab.scene.moment
+        assert problem
+        self.start.display(", ".join(number(value, 6) for value in moment.track.plan.start) if moment else "")
+        self._start_names.setText(", ".join(problem.names) if len(problem.names) <= 2 else "θ")
+        tip = _("Where descent begins: {names}. You can also click on the contour.")
+        self.start.setToolTip(as_tip(tip.format(names=", ".join(problem.names[:14]))))
+        self.reset.setEnabled(experiment.run.start is not None)
+
+    def _with_typed_start(self, experiment: Experiment, text: str) -> Experiment:
+        problem = self.lab.scene.problem
+        assert problem
+        words = text.strip("()[] ").replace("，", ",").replace(",", " ").split()
+        return experiment.with_run(start=problem.start_at(np.array([read_number(word) for word in words])))
+
+    def _add_batch_rows(self) -> None:
+        def in_batches(experiment: Experiment) -> bool:
+            return experiment.has_data and experiment.run.batch_size is not None
+
+        self.batch = self.choice(
+            _("Each step"),
+            _("How many rows a step looks at. Fewer rows make steps cheaper and noisier."),
+            lambda e: [
+                (None, _("Batch: all rows")),
+                (max(e.run.batch_size or 0, 2), _("Mini-batch")),
+                (1, _("Stochastic: one row")),
+            ],
+            lambda e: e.run.batch_size,
+            lambda e, size: e.with_run(
+                batch_size=min(max(len(e.table) // 8, 4), 32) if size == 2 != e.run.batch_size else size
+            ),
+            lambda e: e.has_data,
+        )
+        tip = _("Rows in each batch. The last batch of an epoch may be short.")
+        self.batch_size = self.count(
+            _("Batch size"), tip, (1, limits.DESIGN_VALUES), *of_run("batch_size"), when=in_batches
+        )
+        tip = _("Deal the rows in a new order each epoch. In a fixed order, the run repeats the same detours.")
+        self.shuffle = self.check(_("Shuffle each epoch"), tip, *of_run("shuffle"), when=in_batches)
+        tip = _("The same seed always gives the same shuffles")
+        self.count(_("Seed"), tip, (0, LARGEST_SEED), *of_run("seed"), when=lambda e: in_batches(e) and e.run.shuffle)
+
+    def _add_stop_rows(self) -> None:
+        self.stop = self.choice(
+            _("Stop when"),
+            _("When Play and End stop. You can always step on. Only “Converged” promises the optimum."),
+            lambda e: [(kind, _(name)) for kind, (name, _value) in _STOP_RULES.items()],
+            lambda e: e.run.stop.kind,
+            lambda e, kind: e if kind == e.run.stop.kind else e.with_run(stop=StopRule(kind, _STOP_RULES[kind][1])),
+        )
+        value = (lambda e: e.run.stop.value), (lambda e, new: e.with_run(stop=StopRule(e.run.stop.kind, new)))
+        self.stop_count = self.number(
+            _("Steps"),
+            _("Stop after exactly this many updates"),
+            *value,
+            when=lambda e: e.run.stop.kind == "iterations",
+        )
+        self.number(
+            _("Below"), _("What counts as small"), *value, when=lambda e: e.run.stop.kind in ("change", "gradient")
+        )
+
+
+def _with_typed_alpha(experiment: Experiment, text: str) -> Experiment:
+    alpha = read_number(text)
+    if not LEAST_ALPHA <= alpha <= MOST_ALPHA:
+        raise InputError(_("The learning rate α must be from 1e-9 to 100."))
+    return experiment.with_run(alpha=alpha)
+
+
+def _has_unusual_settings(experiment: Experiment) -> bool:
+    run, usual = experiment.run, Run()
+    return any(getattr(run, name) != getattr(usual, name) for name in ("optimiser", "batch_size", "decay", "stop"))

@@ -1,0 +1,144 @@
+"""The bar that moves the cursor, and the line under it that says how the run is going."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from gui import theme
+from gui.controls import icons
+from gui.controls.buttons import as_tip, explained, push_button, tool_button
+from gui.controls.fields import Counter, LiveText, Slider, plain_label
+from model import limits
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number
+from model.scene import Scene
+from model.teaching.advice import Remedy, advise
+from model.track import Moment
+
+SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000, None)
+
+
+class Transport(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+        self.play = tool_button("", _("Play or pause (Space)"), lab.play_or_pause, "play")
+        self.play.setObjectName("primary")
+        self.play.setFixedSize(theme.px(32), theme.px(32))
+        self._icons = {
+            playing: icons.icon("pause" if playing else "play", theme.colours.card) for playing in (False, True)
+        }
+        self._shows_playing: bool | None = None
+        self.buttons = {
+            "start": tool_button("", _("To the start (Home)"), lab.to_start, "start"),
+            "back": tool_button("", _("One step back (←)"), lab.back, "back"),
+            "play": self.play,
+            "step": tool_button("", _("One step (→)"), lab.step, "step"),
+            "end": tool_button("", _("Run flat out until the run stops (End)"), lab.run_flat_out, "end"),
+        }
+        self.timeline = explained(Slider(10), _("Drag to move through the iterations"), _("Timeline"))
+        self.timeline.moved.connect(lab.seek)
+        self.iteration = explained(Counter(0, limits.ITERATIONS), _("Type an iteration to jump to it"), _("Iteration"))
+        self.iteration.setObjectName("iteration")
+        self.iteration.setButtonSymbols(Counter.ButtonSymbols.NoButtons)
+        self.iteration.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.iteration.chosen.connect(lab.seek)
+        self.epoch = LiveText(sample=_("epoch {n}").format(n="0,000.00"))
+        self.speed = explained(Slider(len(SPEEDS) - 1), _("How fast Play goes, in steps a second"), _("Speed"))
+        self.speed.setFixedWidth(theme.px(100))
+        self.speed.moved.connect(lambda index: lab.set_speed(SPEEDS[index]))
+        self.speed_text = LiveText(sample=_("{n} a second").format(n=1000))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        row = QHBoxLayout(self, spacing=theme.px(6))
+        row.setContentsMargins(4, 0, 0, 0)
+        for button in self.buttons.values():
+            button.setFixedSize(theme.px(32), theme.px(32))
+            row.addWidget(button)
+        row.addWidget(self.timeline, 1)
+        for widget in (plain_label(_("Iteration"), "quiet"), self.iteration, self.epoch):
+            row.addWidget(widget)
+        row.addSpacing(theme.px(10))
+        for widget in (plain_label(_("Speed"), "quiet"), self.speed, self.speed_text):
+            row.addWidget(widget)
+
+    def show_scene(self, scene: Scene) -> None:
+        lab, speed = self.lab, self.lab.playhead.speed
+        playing = lab.is_playing or lab.catching_up is not None
+        if playing != self._shows_playing:
+            self._shows_playing = playing
+            self.play.setIcon(self._icons[playing])
+        if not self.timeline.isSliderDown():
+            self.timeline.setMaximum(max(scene.length, lab.catching_up or 0))
+        self.timeline.display(scene.cursor)
+        self.iteration.display(scene.cursor)
+        self.speed.display(SPEEDS.index(speed))
+        self.speed_text.display(_("{n} a second").format(n=speed) if speed else _("flat out"), theme.colours.muted)
+        moment = scene.moment
+        batches = moment.track.plan.batches if moment else None
+        self.epoch.setVisible(batches is not None)
+        if moment and batches:
+            epochs = math.floor(100 * batches.rows_seen(moment.iteration) / batches.m) / 100
+            self.epoch.display(_("epoch {n}").format(n=number(epochs, 5)), theme.colours.muted)
+
+
+class Status(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(objectName="status")
+        self.lab = lab
+        self._moment: Moment | None = None
+        self._remedy: Remedy | None = None
+        self.headline, self.message = plain_label(), LiveText(lines=2)
+        font = QFont(self.font())
+        font.setBold(True)
+        self.headline.setFont(font)
+        self.headline.setMinimumWidth(theme.px(96))
+        self.remedy = push_button("", _("Change this one setting. Undo takes it back."), self._apply_remedy)
+        self.remedy.setObjectName("primary")
+        row = QHBoxLayout(self, spacing=10)
+        row.setContentsMargins(12, 0, 0, 0)
+        for widget in (self.headline, self.message, self.remedy):
+            row.addWidget(widget)
+
+    def show_scene(self, scene: Scene) -> None:
+        colours, goal = theme.colours, self.lab.catching_up
+        if scene.moment is None:
+            self._say(_("No fit yet"), scene.timeline.trouble, colours.muted)
+        elif goal:
+            self._say(
+                _("Catching up"),
+                _("Iteration {done:,} of {goal:,}. Space stops here.").format(done=scene.cursor, goal=goal),
+                colours.accent,
+            )
+        elif scene.moment is not self._moment:
+            advice = advise(scene.moment)
+            calm = {"converged": colours.good, "converging": colours.accent, "diverging": colours.bad}
+            name = f"{scene.run_names[scene.experiment.run.colour]} · " if len(scene.moments) > 1 else ""
+            self._say(
+                advice.headline, name + advice.message, calm.get(advice.diagnosis.state, colours.warning), advice.remedy
+            )
+            self._moment = scene.moment
+
+    def _say(self, headline: str, message: str, colour: str, remedy: Remedy | None = None) -> None:
+        self._moment, self._remedy = None, remedy
+        if headline != self.headline.text():
+            self.headline.setText(headline)
+            self.headline.setStyleSheet(f"color: {colour}")
+        self.message.display(message)
+        self.message.setToolTip(as_tip(message))
+        self.remedy.setVisible(remedy is not None)
+        if remedy:
+            self.remedy.setText(remedy.label)
+            self.remedy.setAccessibleName(remedy.label)
+
+    def _apply_remedy(self) -> None:
+        if remedy := self._remedy:
+            far_on = self.lab.scene.cursor > 1000  # the mended run will be over long before
+            self.lab.attempt(remedy.applied_to, remedy.label)
+            if far_on:
+                self.lab.seek(0)
+                self.lab.run_flat_out()
