@@ -145,9 +145,7 @@ def test_parse_number(typed, value):
     np.testing.assert_equal(parse_number(typed), value)
 
 
-@pytest.mark.parametrize(
-    "typed", ["abc", "inf", "1e999", "1,234", "1.2.3", "--5", "(5", "1_000", "1 2", "1/2"]
-)
+@pytest.mark.parametrize("typed", ["abc", "inf", "1e999", "1,234", "1.2.3", "--5", "(5", "1_000", "1 2", "1/2"])
 def test_not_a_number(typed):
     with pytest.raises(InputError):
         parse_number(typed)
@@ -191,9 +189,7 @@ def test_one_row_too_long_is_kept_as_missing():
 def test_ambiguous(typed, readings):
     with pytest.raises(Ambiguous) as asked:
         read_text(typed)
-    assert [
-        read_text(typed, each).table.columns[0].values.tolist() for each in asked.value.candidates
-    ] == readings
+    assert [read_text(typed, each).table.columns[0].values.tolist() for each in asked.value.candidates] == readings
 
 
 @pytest.mark.parametrize(
@@ -263,9 +259,7 @@ OPTIONS = st.builds(
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)
-@given(
-    st.binary() | st.lists(st.sampled_from(PIECES), max_size=40).map(lambda p: "".join(p).encode()), OPTIONS
-)
+@given(st.binary() | st.lists(st.sampled_from(PIECES), max_size=40).map(lambda p: "".join(p).encode()), OPTIONS)
 def test_any_bytes_read_or_are_refused(tmp_path_factory, data, options):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(data)
