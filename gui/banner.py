@@ -3,33 +3,33 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from gui import theme
 from gui.controls.buttons import push_button, tool_button
 from gui.controls.fields import plain_label
+from gui.controls.layouts import row
 from model.i18n import _
 from model.worker import Task
 
 
 class Banner(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.label = plain_label(wrap=True)
         self.buttons: list[QPushButton] = []
         self._hint = ""
         self._task: Task | None = None
         self._task_title = ""
         self.is_problem = False
-        self._progress = QProgressBar(maximum=100, textVisible=False, visible=False)
+        self._progress = QProgressBar(maximum=100, textVisible=False)
         self._progress.setFixedSize(theme.px(180), theme.px(10))
         self._poll = QTimer(self, interval=150)
         self._poll.timeout.connect(self._show_progress)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(10, 1, 3, 1)
-        self._row.addWidget(self.label, 1)
-        self._row.addWidget(self._progress)
-        self._row.addWidget(tool_button("", _("Close this message"), self._close, "close"))
+        close = tool_button("", _("Close this message"), self._close, "close")
+        self._row = row((self.label, 1), self._progress, close, margins=(10, 1, 3, 1))
+        self.setLayout(self._row)
         self.setMinimumHeight(theme.px(30))
 
     def hint(self, text: str) -> None:

@@ -4,10 +4,11 @@ import importlib
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from gui import panel_table, theme
+from gui import panel_table
 from gui.controls.buttons import explained, tool_button
+from gui.controls.layouts import column, holding, row
 from gui.panel_table import COST, DATA, LOSS, NUMBERS, PANELS, Entry
 from model.i18n import _
 from model.lab import Lab
@@ -16,7 +17,8 @@ from model.scene import Scene
 
 class Card(QFrame):
     def __init__(self, lab: Lab, name: str) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.lab, self.name = lab, name
         self.entry: Entry | None = None
         self._offered: list[Entry] = []
@@ -28,16 +30,9 @@ class Card(QFrame):
             _("Views"),
         )
         self.tabs.currentChanged.connect(self._tab_chosen)
-        self._stack, self._header = QStackedWidget(), QHBoxLayout(spacing=0)
-        self._header.addWidget(self.tabs)
-        self._header.addStretch()
-        self._header.addWidget(
-            tool_button("", _("Fill the board with this view, or go back"), self._toggle_maximised, "maximise")
-        )
-        layout = QVBoxLayout(self, spacing=0)
-        layout.setContentsMargins(4, 1, 4, 4)
-        layout.addLayout(self._header)
-        layout.addWidget(self._stack, 1)
+        maximise = tool_button("", _("Fill the board with this view, or go back"), self._toggle_maximised, "maximise")
+        self._stack, self._header = QStackedWidget(), row(self.tabs, None, maximise, spacing=0)
+        self.setLayout(column(self._header, (self._stack, 1), spacing=0, margins=(4, 1, 4, 4)))
         self.panel_for(next(entry for entry in PANELS if entry.card == name))
 
     @property
@@ -48,11 +43,7 @@ class Card(QFrame):
         if entry.key not in self._panels:
             module, _dot, class_name = entry.maker.rpartition(".")
             panel = getattr(importlib.import_module(f"gui.panels.{module}"), class_name)(self.lab)
-            toolbar = QWidget()
-            row = QHBoxLayout(toolbar, spacing=1)
-            row.setContentsMargins(0, 0, 0, 0)
-            for tool in panel.tools:
-                row.addWidget(tool)
+            toolbar = holding(row(*panel.tools, spacing=1))
             self._header.insertWidget(2, toolbar)
             self._stack.addWidget(panel)
             self._panels[entry.key], self._toolbars[entry.key] = panel, toolbar
@@ -88,15 +79,15 @@ class Board(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
         self.cards = {name: Card(lab, name) for name in (DATA, COST, LOSS, NUMBERS)}
         self.rows = [self._row(DATA, COST), self._row(LOSS, NUMBERS)]
-        self.setSizes([theme.px(1060), theme.px(1000)])
+        self.setSizes([1040, 1000])
 
     def _row(self, *names: str) -> QSplitter:
-        row = QSplitter(childrenCollapsible=False, handleWidth=6)
+        pair = QSplitter(childrenCollapsible=False, handleWidth=6)
         for name in names:
-            row.addWidget(self.cards[name])
-        row.setSizes([1000] * len(names))
-        self.addWidget(row)
-        return row
+            pair.addWidget(self.cards[name])
+        pair.setSizes([1000] * len(names))
+        self.addWidget(pair)
+        return pair
 
     def show_scene(self, scene: Scene, slow_panels_too: bool = True) -> None:
         for card in self.cards.values():
@@ -105,8 +96,8 @@ class Board(QSplitter):
         shown = [name for name in possible if name in scene.view.cards] or possible
         for name, card in self.cards.items():
             card.setVisible(name in shown)
-        for row in self.rows:
-            row.setVisible(any(self.cards[name].parent() is row for name in shown))
+        for pair in self.rows:
+            pair.setVisible(any(self.cards[name].parent() is pair for name in shown))
         for name in shown:
             if slow_panels_too or not self.cards[name].panel.is_slow:
                 self.cards[name].panel.show_scene(scene)

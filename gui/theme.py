@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
+
+from model.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -23,18 +26,19 @@ class Palette:
     bad: str
     low_ground: str  # the ends of the contour's ramp
     high_ground: str
+    surface: tuple[str, str]  # and of the 3D surface's
     classes: tuple[str, str]
     runs: tuple[str, ...]
 
 
 LIGHT = Palette(
     "#edf0f5", "#ffffff", "#1b2430", "#566172", "#d3d9e2", "#edf0f4", "#0b63c5", "#e1edfb", "#3b506e",
-    "#0a7a55", "#9a5b00", "#bb2d2d", "#8fb8de", "#f8fbfe", ("#0072b2", "#e69f00"),
+    "#0a7a55", "#9a5b00", "#bb2d2d", "#8fb8de", "#f8fbfe", ("#5d9bd8", "#f2f8ff"), ("#0072b2", "#d98a00"),
     ("#d55e00", "#0060a8", "#00875f", "#b8508c", "#b98100", "#6f4fd0", "#2a9fd6", "#555e6b"),
 )  # fmt: skip
 DARK = Palette(
     "#14181f", "#1e242e", "#e7ebf1", "#a0abba", "#384150", "#29313d", "#6db1ff", "#243a55", "#b4c6df",
-    "#4fd0a0", "#f0b64c", "#ff8585", "#38628f", "#1f2733", ("#56b4e9", "#f0b030"),
+    "#4fd0a0", "#f0b64c", "#ff8585", "#38628f", "#1f2733", ("#2f5f96", "#a9c8ea"), ("#56b4e9", "#f0b030"),
     ("#ff8a3d", "#7cc4f5", "#35d0a0", "#ee9ac8", "#f0e442", "#b39dff", "#3fe0e8", "#c3cad4"),
 )  # fmt: skip
 
@@ -58,11 +62,14 @@ def tint(colour: str, opacity: float = 1.0) -> QColor:
     return tinted
 
 
+def rgb(colour: str) -> Floats:
+    parsed = tint(colour)
+    return np.array([parsed.red(), parsed.green(), parsed.blue()], dtype=float)
+
+
 def blend(first: str, second: str, share: float) -> str:
     """`share` of the way from one colour to the other."""
-    a, b = QColor(first), QColor(second)
-    channels = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
-    return QColor(*(round(x + (y - x) * share) for x, y in channels)).name()
+    return QColor(*np.round(rgb(first) + share * (rgb(second) - rgb(first))).astype(int).tolist()).name()
 
 
 def apply(application: QApplication, dark: bool, magnified: float = 1.0) -> None:

@@ -4,12 +4,13 @@ import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.controls import icons
 from gui.controls.buttons import as_tip, explained, push_button, tool_button
 from gui.controls.fields import Counter, LiveText, Slider, plain_label
+from gui.controls.layouts import row
 from model import limits
 from model.i18n import _
 from model.lab import Lab
@@ -54,17 +55,13 @@ class Transport(QWidget):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        row = QHBoxLayout(self, spacing=theme.px(6))
-        row.setContentsMargins(4, 0, 0, 0)
         for button in self.buttons.values():
             button.setFixedSize(theme.px(32), theme.px(32))
-            row.addWidget(button)
-        row.addWidget(self.timeline, 1)
-        for widget in (plain_label(_("Iteration"), "quiet"), self.iteration, self.epoch):
-            row.addWidget(widget)
-        row.addSpacing(theme.px(10))
-        for widget in (plain_label(_("Speed"), "quiet"), self.speed, self.speed_text):
-            row.addWidget(widget)
+        place = plain_label(_("Iteration"), "quiet"), self.iteration, self.epoch
+        pace = plain_label(_("Speed"), "quiet"), self.speed, self.speed_text
+        self.setLayout(
+            row(*self.buttons.values(), (self.timeline, 1), *place, *pace, spacing=theme.px(7), margins=(4, 0, 0, 0))
+        )
 
     def show_scene(self, scene: Scene) -> None:
         lab, speed = self.lab, self.lab.playhead.speed
@@ -88,7 +85,8 @@ class Transport(QWidget):
 
 class Status(QWidget):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(objectName="status")
+        super().__init__()
+        self.setObjectName("status")
         self.lab = lab
         self._moment: Moment | None = None
         self._remedy: Remedy | None = None
@@ -99,10 +97,7 @@ class Status(QWidget):
         self.headline.setMinimumWidth(theme.px(96))
         self.remedy = push_button("", _("Change this one setting. Undo takes it back."), self._apply_remedy)
         self.remedy.setObjectName("primary")
-        row = QHBoxLayout(self, spacing=10)
-        row.setContentsMargins(12, 0, 0, 0)
-        for widget in (self.headline, self.message, self.remedy):
-            row.addWidget(widget)
+        self.setLayout(row(self.headline, self.message, self.remedy, spacing=10, margins=(12, 0, 0, 0)))
 
     def show_scene(self, scene: Scene) -> None:
         colours, goal = theme.colours, self.lab.catching_up

@@ -6,11 +6,12 @@ from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from gui import theme
 from gui.banner import Banner
 from gui.board import Board
+from gui.controls.layouts import column, holding, row
 from gui.menus import Menus
 from gui.settings.sidebar import Sidebar
 from gui.transport import Status, Transport
@@ -53,17 +54,11 @@ class MainWindow(QMainWindow):
         self.transport, self.status = Transport(lab), Status(lab)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        middle = QHBoxLayout(spacing=6)
-        middle.addWidget(self.sidebar)
-        middle.addWidget(self.board, 1)
-        self.setCentralWidget(QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus))
-        column = QVBoxLayout(self.centralWidget(), spacing=5)
-        column.setContentsMargins(6, 2, 6, 3)
-        column.addWidget(self.banner)
-        column.addLayout(middle, 1)
-        column.addWidget(self.transport)
-        column.addWidget(self.status)
-        self.centralWidget().setFocus()
+        middle = row(self.sidebar, (self.board, 1))
+        centre = holding(column(self.banner, (middle, 1), self.transport, self.status, spacing=5, margins=(6, 2, 6, 3)))
+        centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(centre)
+        centre.setFocus()
         self._opening = -1
         self._show_edit()
         self._show_scene()

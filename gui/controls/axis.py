@@ -4,6 +4,7 @@ import html
 import math
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
@@ -13,11 +14,12 @@ from model.pictures import boxes
 
 
 class Axis(pg.AxisItem):
+    _title = ""
+
     def __init__(self, side: str) -> None:
         super().__init__(side, pen=theme.colours.border, textPen=theme.colours.muted, maxTickLength=3)
         self.is_log = self.is_whole = False
         self.within = (-math.inf, math.inf)  # ticks are kept to this range
-        self._title = ""
         self._metrics = QFontMetrics(QApplication.font())
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=QApplication.font(), hideOverlappingLabels=False, textFillLimits=[(0, 1.0)])
@@ -35,7 +37,17 @@ class Axis(pg.AxisItem):
         wanted = (title, log, whole, within or (-math.inf, math.inf))
         if wanted != (self._title, self.is_log, self.is_whole, self.within):
             self._title, self.is_log, self.is_whole, self.within = wanted
-            self.setLabel(html.escape(title if len(title) < 44 else title[:42] + "…"), color=theme.colours.text)
+            self.resizeEvent()
+
+    def resizeEvent(self, event: object = None) -> None:
+        """Shorten the title to the room there is; pyqtgraph then centres it."""
+        if self._title:
+            room = (self.width() + 20 if self.orientation == "bottom" else self.height() + 30)
+            short = html.escape(self._metrics.elidedText(self._title, Qt.TextElideMode.ElideRight, int(room)))
+            if short != self.labelText:
+                self.setLabel(short, color=theme.colours.text)
+        super().resizeEvent(event)
+        self.update()
 
     def positions(self, low: float, high: float, length: float) -> list[float]:
         most = length / (theme.px(62) if self.orientation == "bottom" else theme.px(30))

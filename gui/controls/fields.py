@@ -62,7 +62,8 @@ class Counter(QSpinBox):
     chosen = Signal(int)
 
     def __init__(self, low: int, high: int) -> None:
-        super().__init__(minimum=low, maximum=high, keyboardTracking=False)
+        super().__init__(minimum=low, maximum=high)
+        self.setKeyboardTracking(False)
         self._value = low
         self.valueChanged.connect(self._changed)
 
@@ -119,7 +120,8 @@ class Slider(QSlider):
     _HANDLE = 16
 
     def __init__(self, high: int, lab: Lab | None = None) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=high)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(high)
         self.actionTriggered.connect(lambda _action: self.moved.emit(self.sliderPosition()))
         if lab:
             self.sliderPressed.connect(lab.begin_drag)
@@ -193,7 +195,8 @@ class Scroller(QScrollArea):
     """Scrolls up and down only, and leaves the keys to the window."""
 
     def __init__(self, content: QWidget) -> None:
-        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(content)
 

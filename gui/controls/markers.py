@@ -44,7 +44,7 @@ def stamp(painter: QPainter, points: Floats, marker: Marker, as_vectors: bool) -
     fields = fragments.ndarray()
     fields[:, :2] = np.round(points * ratio) / ratio
     fields[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 def _draw(painter: QPainter, points: Floats, marker: Marker, zoom: float) -> None:

@@ -17,7 +17,9 @@ _TRANSPORT_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.K
 
 class Text(QTextBrowser):
     def __init__(self, name: str, title: str) -> None:
-        super().__init__(openLinks=False, objectName=name, accessibleName=title)
+        super().__init__(openLinks=False)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
         self._html = ""
         self.document().setDocumentMargin(theme.px(7))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 
 from gui import theme
@@ -114,6 +114,21 @@ class Plot(pg.PlotWidget, Panel):
     def show_everything(self) -> None:
         self.is_moved_by_user = False
         self.set_box(self.best_box())
+
+    def settle_on(self, box: Box, afresh: bool = False) -> None:
+        """For a view that follows its contents: each axis moves only when they leave it or shrink to a part of it."""
+        sides: list[float] = []
+        for (low, high), (old_low, old_high) in ((box[:2], self.box[:2]), (box[2:], self.box[2:])):
+            holds = old_low <= low and high <= old_high and high - low > 0.5 * (old_high - old_low)
+            sides += (old_low, old_high) if holds and not afresh else boxes.span([low, high], 0.07)
+        self.set_box((sides[0], sides[1], sides[2], sides[3]))
+
+    def hide_axes(self) -> None:
+        for side in ("bottom", "left"):
+            self.plotItem.hideAxis(side)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()  # the board shares the room out
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -18,7 +18,7 @@ def marker_size(rows: int) -> float:
     return 10.0 if rows <= 40 else 8.0 if rows <= 200 else 6.0 if rows <= 1000 else 4.5
 
 
-def draw_points(canvas: Canvas, pixels: Floats, dataset: Dataset, places: Ints | slice) -> None:
+def draw_points(canvas: Canvas, pixels: Floats, dataset: Dataset, places: Ints | slice, size: float = 0) -> None:
     labels, held_out = dataset.y[places], dataset.is_test[places]
     groups = [(label, labels == label) for label in (0, 1)] if dataset.classes else [(None, np.ones(len(labels), bool))]
     if len(pixels) > MOST_MARKERS:
@@ -26,7 +26,9 @@ def draw_points(canvas: Canvas, pixels: Floats, dataset: Dataset, places: Ints |
         return
     for label, members in groups:
         for hollow in (False, True):
-            canvas.stamp(pixels[members & (held_out == hollow)], class_marker(label, marker_size(len(pixels)), hollow))
+            canvas.stamp(
+                pixels[members & (held_out == hollow)], class_marker(label, size or marker_size(len(pixels)), hollow)
+            )
 
 
 def _draw_density(canvas: Canvas, groups: list[tuple[str, Floats]]) -> None:
@@ -41,12 +43,12 @@ def _draw_density(canvas: Canvas, groups: list[tuple[str, Floats]]) -> None:
             np.bincount(y[seen].astype(np.intp) * columns + x[seen].astype(np.intp), minlength=rows * columns)
         )
     total = np.sum(counts, axis=0)
-    inks = np.array([theme.tint(colour).getRgb()[:3] for colour, _ in groups], dtype=float)  # type: ignore[index]
+    inks = np.array([theme.rgb(colour) for colour, _ in groups])
     opacity = np.where(total > 0, 90 + 150 * np.log1p(total) / np.log1p(max(total.max(), 1)), 0)
     rgba = np.column_stack([np.transpose(counts) @ inks / np.maximum(total, 1)[:, None], opacity])
     canvas.image(rgba.reshape(rows, columns, 4), smooth=False)
 
 
 def point_keys(dataset: Dataset) -> list[Key]:
-    keys: list[Key] = [(name, class_marker(label, 8)) for label, name in enumerate(dataset.classes or ())][::-1]
+    keys: list[Key] = [(name, class_marker(label, 8)) for label, name in reversed(list(enumerate(dataset.classes or ())))]
     return keys + [(_("test row"), class_marker(None, 8, held_out=True))] * bool(dataset.is_test.any())

@@ -1,5 +1,7 @@
 """What the contour and the 3D surface share: the ramp of colours, and the choice of slice."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QMenu
 
 from gui import theme
@@ -31,6 +33,4 @@ def fill_slice_menu(menu: QMenu, lab: Lab) -> None:
             other = chosen[axis] if j == chosen[1 - axis] else chosen[1 - axis]
             pair = (other, j) if axis else (j, other)
             current = j == chosen[axis] and not by_path
-            add_item(
-                submenu, parameter_label(problem, j), lambda pair=pair: lab.look(plane=pair, path_plane=False), current
-            )  # type: ignore[misc]
+            add_item(submenu, parameter_label(problem, j), partial(lab.look, plane=pair, path_plane=False), current)

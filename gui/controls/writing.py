@@ -83,15 +83,16 @@ def sentence(canvas: Canvas, text: str, low: bool = False) -> None:
 
 
 def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, right: bool = False) -> None:
-    """In an upper corner, unless another corner hides fewer of the points in `avoid`."""
+    """In an upper corner, unless another place hides fewer of the points in `avoid`."""
     if not keys:
         return
     metrics, area, sample = canvas.painter.fontMetrics(), canvas.area, theme.px(24)
     width = min(max(metrics.horizontalAdvance(text) for text, _ in keys) + sample + 12, area.width() * 0.55)
     height = metrics.height() * len(keys) + 4
     lefts = (area.left() + 3, area.right() - width - 3)[:: -1 if right else 1]
+    tops = (area.top() + 3, area.bottom() - height - 3, area.center().y() - height / 2)
     corners = [
-        QRectF(left, top, width, height) for top in (area.top() + 3, area.bottom() - height - 3) for left in lefts
+        QRectF(left, top, width, height) for top in tops for left in lefts
     ]
     box = min(corners, key=lambda corner: _count_within(corner, avoid))
     _card(canvas, box, 0.8)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QMouseEvent, QPen
 
-from gui import theme
+from gui import panel_table, theme
 from gui.controls import writing
 from gui.controls.buttons import tool_button
 from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
@@ -15,9 +15,10 @@ from model.arrays import Floats, Ints
 from model.i18n import _
 from model.lab import Lab
 from model.notation import number
-from model.pictures import boxes, curves
+from model.pictures import curves
 from model.pictures.field import sample_note
 from model.scene import Scene
+from model.teaching import likelihood
 from model.track import Moment, Track
 
 
@@ -95,15 +96,10 @@ class LossPlot(Plot):
         """They grow in steps, so that they seldom change."""
         scene = self.shown
         right = scene.timeline.place_of(scene.length)
-        low, high = self._needed_range()
         layout = (scene.opening, self.is_log, scene.problem is None)
-        fits = self.box[2] <= low and high <= self.box[3] and high - low > 0.55 * (self.box[3] - self.box[2])
-        if layout != self._layout or not fits:
-            self._layout = layout
-            low, high = boxes.span([low, high], 0.12 if self.is_log else 0.07)
-            self.set_box((-0.015 * right, 1.015 * right, low, high))
-        else:
-            self.set_box((-0.015 * right, 1.015 * right, *self.box[2:]))
+        self.settle_on((*self.box[:2], *self._needed_range()), afresh=layout != self._layout)
+        self.set_box((-0.015 * right, 1.015 * right, *self.box[2:]))
+        self._layout = layout
 
     def _needed_range(self) -> tuple[float, float]:
         problem, moments = self.shown.problem, self.shown.moments.values()
@@ -140,7 +136,10 @@ class LossPlot(Plot):
             canvas.polyline(points, curve.ink)
         if len(scene.moments) == 1 and len(points) <= 40:
             canvas.stamp(points, Marker("circle", 6, theme.run_colour(scene.experiment.run.colour)))
-        writing.legend(canvas, self._keys(), right=True)
+        if self._mirrors:
+            self._draw_likelihood(canvas, scene.moment)
+        edges = canvas.pixels(np.tile(self.box[:2], 2), np.repeat(self.box[2:], 2)) + 5 * np.array([[1, -1], [-1, -1], [1, 1], [-1, 1]])
+        writing.legend(canvas, self._keys(), edges if self._mirrors else None, right=True)
         for run, moment in scene.back_to_front:
             head = canvas.pixels(
                 self._places(moment.track, np.array(moment.iteration)), self._heights(self._cost(moment))
@@ -150,6 +149,28 @@ class LossPlot(Plot):
             if not canvas.sees(head[0], 1):
                 self.point_to(canvas, head[0], f"J = {number(moment.cost, 3)}", theme.run_colour(run))
         self._draw_readout(canvas)
+
+    @property
+    def _mirrors(self) -> bool:
+        return bool(self.shown.regression) and not self.is_log and panel_table.is_showing("likelihood", self.shown)
+
+    def _draw_likelihood(self, canvas: Canvas, moment: Moment) -> None:
+        """ln L is a constant minus a multiple of J, so on a scale of its own it is J's mirror image."""
+        problem = self.shown.regression
+        assert problem
+        iterations, costs = curves.costs_along(moment.track, likelihood.unpenalised(problem), moment.iteration)
+        points = canvas.pixels(self._places(moment.track, iterations), self.box[2] + self.box[3] - costs)
+        canvas.polyline(points, pen(theme.colours.accent, 2.2))
+        canvas.stamp(points[-1:], Marker("diamond", 10, theme.colours.accent, theme.colours.card))
+        value = likelihood.log_likelihood(problem, moment.theta, self.shown.view.sigma)
+        writing.label(
+            canvas,
+            points[-1],
+            f"ln L = {number(value, 6)}",
+            theme.colours.accent,
+            ((1, 1), (-1, 1), *writing.AROUND),
+            backed=0.8,
+        )
 
     def _cost(self, moment: Moment) -> float:
         """As it is drawn."""
@@ -169,6 +190,8 @@ class LossPlot(Plot):
             extras.append((_("J of each batch"), pen(colour, 1, 0.5)))
         if scene.regression and scene.regression.test:
             extras.append((_("J of the test rows"), pen(colour, 2, 1, DOTTED)))
+        if self._mirrors:
+            extras.append((_("ln L, on its own scale"), pen(theme.colours.accent, 2.2)))
         if len(keys) == 1:
             keys = [(_("J of all training rows"), keys[0][1])] * bool(extras)
         if problem.best_cost is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
@@ -14,6 +15,7 @@ from model import comparing
 from model.experiment import Experiment
 from model.i18n import _
 from model.lab import Lab
+from model.track import Track
 
 
 class RunsSection(Section):
@@ -83,7 +85,7 @@ class RunsSection(Section):
         if moment:
             for name, compare in comparing.COMPARISONS.items():
                 fits = self.lab.experiment.has_data or compare is not comparing.three_batch_sizes
-                offer(_(name), lambda e, compare=compare: compare(e, moment.track), fits)  # type: ignore[misc]
+                offer(_(name), partial(_comparing, compare, moment.track), fits)
             menu.addSeparator()
             add_item(menu, _("Continue from here as a new run"), self._continue)
         offer(_("Duplicate this run"), comparing.duplicate)
@@ -97,3 +99,7 @@ class RunsSection(Section):
             self.lab.attempt(lambda e: comparing.continue_from(e, moment), _("Continue from here as a new run"))
         if self.lab.experiment is not before:
             self.lab.to_start()  # of the new run, which is the very point that was on show
+
+
+def _comparing(compare: Callable[[Experiment, Track], Experiment], track: Track, experiment: Experiment) -> Experiment:
+    return compare(experiment, track)

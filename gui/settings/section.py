@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from gui import theme
-from gui.controls import icons
+from gui.controls import icons, layouts
 from gui.controls.buttons import explained, tool_button
 from gui.controls.fields import Choice, Counter, TextField, plain_label
 from model.experiment import Experiment
@@ -33,12 +33,7 @@ def of_model(name: str) -> tuple[Read, Write]:
 
 
 def side_by_side(*widgets: QWidget, spacing: int = 4) -> QWidget:
-    holder = QWidget()
-    row = QHBoxLayout(holder, spacing=spacing)
-    row.setContentsMargins(0, 0, 0, 0)
-    for widget in widgets:
-        row.addWidget(widget)
-    return holder
+    return layouts.holding(layouts.row(*widgets, spacing=spacing))
 
 
 class Section(QWidget):
@@ -48,7 +43,8 @@ class Section(QWidget):
         self._rows: list[tuple[list[QWidget], Test, Callable[[Experiment], object]]] = []
         self._in_use: Test | None = None
         self._was_in_use = False
-        self.grid = QGridLayout(self, horizontalSpacing=8, verticalSpacing=theme.px(5))
+        self.grid = QGridLayout(self)
+        self.grid.setSpacing(theme.px(5))
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setColumnStretch(1, 1)
         self.title = plain_label(title, "section")

@@ -1,5 +1,7 @@
 """What is being fitted: a table's target and features, or a formula."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
@@ -73,7 +75,7 @@ class DataSection(Section):
                     else display_name(column)
                 )
                 toggled = set(model.features) ^ {column.name}
-                add_item(menu, text, lambda names=toggled: choose(names), column.name in model.features)  # type: ignore[misc]
+                add_item(menu, text, partial(choose, toggled), column.name in model.features)
 
 
 class FormulaSection(Section):

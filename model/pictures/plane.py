@@ -141,10 +141,12 @@ def frame(scene: Scene, plane: Plane, whole_path: bool = False) -> Box:
     if isinstance(problem, Terrain):
         corners = np.reshape(problem.box, (2, 2)).T
         inside = boxes.contains(problem.box, *points.T).all()
-        box = boxes.around(*np.vstack([points, corners]).T, margin=0 if inside else 0.08)
+        margin = 0 if inside else 0.08
     else:
         assert isinstance(problem, Regression)
-        box = boxes.around(*np.vstack([points, _bowl_corners(problem, plane, points)]).T, margin=0.1)
+        corners, margin = _bowl_corners(problem, plane, points), 0.1
+    xs, ys = np.vstack([points, corners]).T
+    box = boxes.around(xs, ys, margin)
     if not plane.is_line:
         return box
     costs = problem.sketch.costs(np.linspace(box[0], box[1], 200)[:, None])

@@ -27,6 +27,7 @@ class Section:
     slope: float  # ∇J·u, which is ‖∇J‖ cos φ
     distances: Floats  # along u
     costs: Floats
+    cost: float  # here
     landing: float  # how far along u the next step goes
     landing_cost: float
 
@@ -42,9 +43,18 @@ def section_along(plane: Plane, moment: Moment, angle: float | None) -> Section:
     reach = _reach(moment, direction_at(plane, moment, None), math.hypot(*step))
     distances, landing = np.linspace(-0.45 * reach, reach, 120), float(step @ direction)
     with np.errstate(all="ignore"):
-        costs = problem.sketch.costs(theta + np.outer(np.append(distances, landing), direction))
+        costs = problem.sketch.costs(theta + np.outer(np.append(distances, [0, landing]), direction))
         slope = float(moment.gradient @ direction)
-    return Section(direction, math.hypot(*moment.gradient), slope, distances, costs[:-1], landing, float(costs[-1]))
+    return Section(
+        direction,
+        math.hypot(*moment.gradient),
+        slope,
+        distances,
+        costs[:-2],
+        float(costs[-2]),
+        landing,
+        float(costs[-1]),
+    )
 
 
 def _reach(moment: Moment, downhill: Floats, step_length: float) -> float:

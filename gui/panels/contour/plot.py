@@ -135,7 +135,7 @@ class ContourPlot(Plot):
         else:
             drawing.draw_ground(canvas, ground)
         if (floor := field.valley_floor(problem, plane, self.box)) is not None:
-            canvas.line(*floor.T, pen(theme.colours.text, 1.3, 1, DASHED))
+            canvas.line(floor[:, 0], floor[:, 1], pen(theme.colours.text, 1.3, 1, DASHED))
 
     def draw(self, canvas: Canvas) -> None:
         scene, plane = self.shown, self.plane

@@ -66,8 +66,8 @@ def shade_probability(canvas: Canvas, scene: Scene, projection: FeaturePlane) ->
         theta = scene.shown_theta(scene.moment)
         scores = projection.score_fields(scene.regression.basis, theta[None], canvas.box, 56)[0].heights[::-1]
         p = sigmoid(np.nan_to_num(scores))
-        inks = np.array([theme.tint(colour).getRgb()[:3] for colour in theme.colours.classes])  # type: ignore[index]
-        canvas.image(np.dstack([inks[(p > 0.5).astype(int)], 130 * np.abs(p - 0.5)]))
+        inks = np.array([theme.rgb(colour) for colour in theme.colours.classes])
+        canvas.image(np.dstack([inks[(p > 0.5).astype(int)], 100 * np.abs(p - 0.5)]))
 
 
 def draw_predictions(canvas: Canvas, scene: Scene, projection: AgainstPrediction) -> None:

@@ -1,6 +1,7 @@
 """The points and the fit. Click to add a point, drag to move one, and hold the line to fit it by hand."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -354,7 +355,7 @@ class DataPlot(Plot):
         lab, view, dataset = self.lab, self.lab.view, self.shown.dataset
         styles = {"none": _("No residuals"), "lines": _("Residuals"), "squares": _("Squared residuals")}
         for style, text in styles.items():
-            item = add_item(menu, text, lambda style=style: lab.look(residuals=style), style == view.residuals)  # type: ignore[misc]
+            item = add_item(menu, text, partial(lab.look, residuals=style), style == view.residuals)
             item.setEnabled(
                 not isinstance(self.projection, FeaturePlane) and not (style == "squares" and self._has_threshold)
             )
@@ -367,6 +368,4 @@ class DataPlot(Plot):
             menu.addSeparator()
             add_item(menu, _("All features at once"), lambda: lab.look(feature=None), view.feature is None)
             for j, name in enumerate(dataset.feature_names):
-                add_item(
-                    menu, _("Against {name}").format(name=name), lambda j=j: lab.look(feature=j), view.feature == j
-                )  # type: ignore[misc]
+                add_item(menu, _("Against {name}").format(name=name), partial(lab.look, feature=j), view.feature == j)

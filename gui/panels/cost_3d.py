@@ -1,0 +1,139 @@
+"""J as a surface, with the jumps on it and the contours beneath."""
+
+import numpy as np
+from PySide6.QtWidgets import QMenu
+
+from gui import theme
+from gui.controls import writing
+from gui.controls.buttons import menu_button
+from gui.controls.canvas import DOTTED, Canvas, pen
+from gui.controls.markers import Marker
+from gui.controls.space import Space
+from gui.controls.terrain import fill_slice_menu, minimum_marker
+from model.arrays import Floats
+from model.experiment import Box
+from model.i18n import _
+from model.lab import Lab
+from model.notation import subscript
+from model.pictures import boxes
+from model.pictures.curves import path_iterations
+from model.pictures.field import Field, cost_field, sample_note
+from model.pictures.plane import Plane, frame, is_too_narrow, landmarks, plane_of
+from model.scene import Scene
+from model.track import Moment
+
+MESH = 29
+
+
+class CostSurface(Space):
+    def __init__(self, lab: Lab) -> None:
+        self.plane: Plane | None = None
+        self.field: Field | None = None
+        self._floor: Box | None = None
+        self._ground: object = None
+        super().__init__(lab, "cost_surface", _("Cost surface"))
+        self.options = menu_button(_("Axes"), _("Which parameters the axes show"), self._fill_options)
+        self.tools = (self.options, self.fit_button)
+
+    def _fill_options(self, menu: QMenu) -> None:
+        fill_slice_menu(menu, self.lab)
+
+    def prepare(self, previous: Scene) -> None:
+        scene, problem = self.shown, self.shown.problem
+        self.options.setVisible(bool(problem and len(problem.names) > 2))
+        before, self.plane = self.plane, plane_of(scene) if problem else None
+        if not (problem and self.plane):
+            self.field = self._ground = None
+            return
+        same_axes = (
+            before
+            and before.labels == self.plane.labels
+            and (before.axes == self.plane.axes).all()
+            and scene.opening == previous.opening
+        )
+        holds = self._floor and (
+            scene.dragging
+            or (problem is previous.problem and boxes.contains(self._floor, *landmarks(scene, self.plane).T).all())
+        )
+        if not (self._floor and same_axes and holds):
+            self._floor = _centred(frame(scene, self.plane), scene, self.plane)
+        ground = (problem, self.plane.key, self._floor)
+        if ground != self._ground:
+            self._ground, self.field = ground, cost_field(problem, self.plane, self._floor, 2 * MESH - 1, hurried=True)
+            low, high = boxes.span(self.field.heights, 0)
+            self.ranges = np.array([self._floor[:2], self._floor[2:], (low - 0.3 * (high - low), high)])
+            self.least_tick = low - 0.05 * (high - low)
+            self.titles = (
+                problem.names[0] if self.plane.is_line else self.plane.labels[0].partition(" (")[0],
+                self.plane.labels[1].partition(" (")[0],
+                "J",
+            )
+
+    def backdrop_key(self) -> object:
+        return self._ground, self.camera, self.is_held
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        field, colours = self.field, theme.colours
+        if not field:
+            return
+        self.draw_room(canvas)
+        for line in field.lines_at(field.levels):
+            canvas.polyline(
+                self.project(canvas, line[:, 0], line[:, 1], self.ranges[2, 0]), pen(colours.accent, 1, 0.5)
+            )
+        heights = field.heights[::2, ::2]
+        low, high = boxes.span(heights, 0)
+        share = np.sqrt(np.clip((heights - low) / (high - low), 0, 1))[..., None]
+        deep, pale = map(theme.rgb, colours.surface)
+        self.draw_surface(canvas, field.xs[::2], field.ys[::2], heights, deep + share * (pale - deep), 0.86)
+
+    def _lifted(self, thetas: Floats) -> tuple[Floats, Floats, Floats]:
+        """Onto the surface that is shown, which for a slice is not where J really is."""
+        assert self.plane and self.shown.problem
+        places = self.plane.place(thetas)
+        return places[:, 0], places[:, 1], self.shown.problem.sketch.costs(self.plane.theta_at(places))
+
+    def draw(self, canvas: Canvas) -> None:
+        scene = self.shown
+        if not (scene.problem and self.field):
+            writing.sentence(canvas, scene.timeline.trouble)
+            return
+        if scene.problem.goal:
+            canvas.stamp(self.project(canvas, *self._lifted(scene.problem.goal.best[None])), minimum_marker())
+        for run, moment in scene.back_to_front:
+            self._draw_path(canvas, moment, theme.run_colour(run))
+
+    def _draw_path(self, canvas: Canvas, moment: Moment, colour: str) -> None:
+        thetas = moment.track.history.thetas[path_iterations(moment.iteration, 120)]
+        thetas[-1] = self.shown.shown_theta(moment)
+        x, y, z = self._lifted(thetas)
+        points, shadows = self.project(canvas, x, y, z), self.project(canvas, x, y, self.ranges[2, 0])
+        canvas.polyline(shadows, pen(colour, 1, 0.55))
+        canvas.polyline(np.array([points[-1], shadows[-1]]), pen(colour, 1.2, 1, DOTTED))
+        canvas.polyline(points, pen(colour, 1.8))
+        apart = np.hypot(*np.diff(points, axis=0).T) > 3
+        canvas.stamp(points[:-1][apart], Marker("circle", 6, colour, theme.colours.card, 0.8))
+        canvas.stamp(points[-1:], Marker("circle", 10, colour, theme.colours.card, 1.4))
+        if moment is self.shown.moment:
+            for point, iteration in ((points[-1], moment.iteration), (points[0], 0))[: 1 + bool(moment.iteration)]:
+                if canvas.sees(point):
+                    writing.label(canvas, point, f"P{subscript(iteration)}", optional=True)
+
+    def captions(self) -> tuple[str, str]:
+        notes = (
+            "; ".join(filter(None, [self.plane.note, sample_note(self.shown.problem)]))
+            if self.plane and self.shown.problem
+            else ""
+        )
+        return (notes, "") if notes else super().captions()
+
+
+def _centred(box: Box, scene: Scene, plane: Plane) -> Box:
+    """A bowl is easier to read with its bottom in the middle, and in its true shape."""
+    if not (scene.regression and scene.regression.goal):
+        return box
+    x, y = plane.place(scene.regression.goal.best)
+    across, up = max(x - box[0], box[1] - x), max(y - box[2], box[3] - y)
+    if not is_too_narrow(scene.regression, plane):
+        across = up = max(across, up)
+    return x - across, x + across, y - up, y + up

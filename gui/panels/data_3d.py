@@ -1,0 +1,76 @@
+"""Two features in space: the points, the fitted plane or probability surface, and residual sticks."""
+
+import numpy as np
+
+from gui import theme
+from gui.controls import writing
+from gui.controls.canvas import Canvas, pen
+from gui.controls.points import draw_points
+from gui.controls.space import Space
+from model.i18n import _
+from model.lab import Lab
+from model.maths.sketch import sample_of
+from model.pictures import boxes
+from model.pictures.field import grid_over
+from model.pictures.projection import rows_note
+from model.scene import Scene
+from model.teaching.equation import equation
+
+MOST_POINTS = 400
+
+
+class DataSpace(Space):
+    def __init__(self, lab: Lab) -> None:
+        self._framed: object = None
+        super().__init__(lab, "data_space", _("Data in 3D"))
+
+    def prepare(self, previous: Scene) -> None:
+        dataset = self.shown.dataset
+        if dataset is not None and dataset is not self._framed:
+            self._framed = dataset
+            self.titles = (
+                dataset.feature_names[0],
+                dataset.feature_names[1],
+                "p" if dataset.classes else dataset.target_name,
+            )
+            with_start = np.append(dataset.y, np.clip(0, *boxes.span(dataset.y, 1)))
+            heights = (0.0, 1.0) if dataset.classes else boxes.span(with_start, 0.03)
+            self.ranges = np.array([*(boxes.span(values, 0.04) for values in dataset.features.T), heights])
+
+    def backdrop_key(self) -> object:
+        return self.camera
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        self.draw_room(canvas)
+
+    def draw(self, canvas: Canvas) -> None:
+        scene, problem = self.shown, self.shown.regression
+        if not (problem and scene.moment):
+            writing.sentence(canvas, scene.timeline.trouble)
+            return
+        dataset, fit, predict = (
+            problem.dataset,
+            problem.fit(scene.shown_theta(scene.moment)),
+            problem.all_rows.loss.predict,
+        )
+        places, colour = sample_of(len(dataset), MOST_POINTS), theme.run_colour(scene.experiment.run.colour)
+        features, y = dataset.features[places], dataset.y[places]
+        predictions = predict(fit.scores(features))
+        points, feet = (self.project(canvas, features[:, 0], features[:, 1], z) for z in (y, predictions))
+
+        def draw_rows(which: np.ndarray) -> None:
+            canvas.segments(points[which], feet[which], pen(theme.colours.point, 1, 0.6))
+            draw_points(canvas, points[which], dataset, places[which], size=7 if len(places) < 200 else 5)
+
+        n = 11 if problem.model.degree == 1 and not problem.is_logistic else 21
+        xs, ys, grid = grid_over(tuple(self.ranges[:2].ravel()), n)
+        draw_rows(y < predictions)  # these are seen through the surface
+        ink = theme.rgb(theme.blend(colour, "#ffffff", 0.25))
+        self.draw_surface(canvas, xs, ys, predict(fit.scores(grid)).reshape(n, n), ink, 0.5)
+        draw_rows(y >= predictions)
+
+    def captions(self) -> tuple[str, str]:
+        problem, moment = self.shown.regression, self.shown.moment
+        if not (problem and moment):
+            return "", ""
+        return equation(problem, problem.fit(moment.theta), most_terms=6), rows_note(MOST_POINTS, len(problem.dataset))

@@ -1,0 +1,90 @@
+"""The best fit as algebra finds it, beside the descent's, and the scikit-learn that gives the same."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from gui import theme
+from gui.controls.buttons import tool_button
+from gui.controls.page import Page, paragraph, quiet, table
+from model.arrays import Floats
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number
+from model.problem import Regression
+from model.scene import Scene
+from model.teaching.equation import remarks
+from model.teaching.normal_equation import both_sides
+from model.teaching.scikit import scikit_learn_code
+
+SMALL = 4  # parameters, up to which the matrices are written out
+
+
+class ExactPage(Page):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "exact", _("Exact"))
+        self.copy_button = tool_button(
+            _("Copy code"), _("Copy the scikit-learn code that gives the same fit"), self._copy
+        )
+        self.tools = (self.copy_button,)
+
+    def _copy(self) -> None:
+        if problem := self.lab.scene.regression:
+            QApplication.clipboard().setText(scikit_learn_code(problem))
+
+    def write(self, scene: Scene) -> str:
+        problem, moment = scene.regression, scene.moment
+        assert problem and moment
+        parts = [_method(problem), *map(paragraph, remarks(problem))]
+        if problem.exact:
+            parts += [_side_by_side(problem, moment.theta), _scikit_learn(problem)]
+        return "".join(parts)
+
+
+def _method(problem: Regression) -> str:
+    if problem.is_logistic:
+        title = f"<b>{escape(_('Newton’s method'))}</b> &nbsp;θ ← θ − H⁻¹∇J"
+        about = _("No formula gives the answer, but using the curvature H as well as the slope, it took {n} steps.")
+        return title + (paragraph(about.format(n=problem.exact.newton_steps), quiet=True) if problem.exact else "")
+    gram = "(XᵀX + λI)" if problem.shrink else "XᵀX"
+    solved = f" &nbsp;⇒&nbsp; θ = ({gram.strip('()')})⁻¹Xᵀy" if problem.is_unique else ""
+    title = f"<b>{escape(_('The normal equation'))}</b> &nbsp;{gram} θ = Xᵀy{solved}"
+    if len(problem.names) > SMALL or not problem.goal:
+        return title
+    left, right = both_sides(problem)
+    cells = (gram + " =", _matrix(left), "Xᵀy =", _matrix(right[:, None]), "θ =", _matrix(problem.goal.best[:, None]))
+    notes = [_("X has a column of ones for θ₀ = b.")] * problem.basis.has_intercept
+    notes += [_("Its features are standardised.")] * (problem.model.standardise and len(problem.names) > 1)
+    notes += [_("I leaves b out.")] * bool(problem.shrink and problem.basis.has_intercept)
+    row = "".join(f'<td valign="middle" style="white-space:nowrap">{cell}</td>' for cell in cells)
+    return f'{title}<table cellspacing="4"><tr>{row}</tr></table><div>{quiet(" ".join(notes))}</div>'
+
+
+def _matrix(values: Floats) -> str:
+    values = np.where(np.abs(values) < 1e-13 * np.abs(values).max(), 0.0, values)
+    rows = ("".join(f'<td align="right">{number(value)}</td>' for value in line) for line in values)
+    opening = f'<table bgcolor="{theme.colours.wash}" cellspacing="0" cellpadding="3">'
+    return f"{opening}<tr>{'</tr><tr>'.join(rows)}</tr></table>"
+
+
+def _side_by_side(problem: Regression, theta: Floats) -> str:
+    assert problem.exact
+    columns = (problem.term_names, problem.fit(theta).in_own_units, problem.exact.fit.in_own_units)
+    rows = [
+        [escape(name or _("intercept")), number(ours, 7), number(best, 7)]
+        for name, ours, best in zip(*columns, strict=True)
+    ]
+    return table(
+        [quiet(_("In the data's own units")), quiet(_("Descent")), quiet(_("Exact"))],
+        rows[:100] + [["…"]] * (len(rows) > 100),
+    )
+
+
+def _scikit_learn(problem: Regression) -> str:
+    about = _("The same fit in scikit-learn, which also solves for it and does not use gradient descent:")
+    code = f'<pre style="white-space:pre-wrap; margin:0">{escape(scikit_learn_code(problem))}</pre>'
+    return (
+        paragraph(about, quiet=True)
+        + f'<table width="100%" bgcolor="{theme.colours.window}" cellpadding="6"><tr><td>{code}</td></tr></table>'
+    )

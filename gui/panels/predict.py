@@ -1,0 +1,88 @@
+"""Type feature values, and see what each run and the exact fit predict."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from gui import theme
+from gui.controls.buttons import explained
+from gui.controls.fields import Scroller, TextField, plain_label
+from gui.controls.layouts import holding, row
+from gui.controls.page import Text, coloured, paragraph, quiet, table
+from gui.controls.panel import Panel
+from model.arrays import Floats
+from model.data.terms import Fit
+from model.i18n import _
+from model.lab import Lab
+from model.limits import InputError
+from model.maths.losses import logit, sigmoid
+from model.notation import number, read_number
+from model.problem import Regression
+from model.scene import Scene
+
+
+class PredictPanel(QWidget, Panel):
+    is_slow = True
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+        self.fields: list[TextField] = []
+        self._asked_for: object = None
+        self._form = QFormLayout()
+        self.answer = Text("prediction", _("Prediction"))
+        self.setLayout(row((Scroller(holding(self._form)), 4), (self.answer, 5)))
+
+    def show_scene(self, scene: Scene) -> None:
+        problem = scene.regression
+        if not (problem and scene.moment):
+            self.answer.display(paragraph(scene.timeline.trouble, quiet=True))
+            return
+        if (scene.opening, problem.dataset.feature_names) != self._asked_for:
+            self._asked_for = scene.opening, problem.dataset.feature_names
+            self._ask_for_features(problem)
+        try:
+            self.answer.display(
+                _answers(scene, problem, np.array([[read_number(field.text()) for field in self.fields]]))
+            )
+        except InputError as error:
+            self.answer.display(paragraph(str(error), quiet=True))
+
+    def _ask_for_features(self, problem: Regression) -> None:
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        self.fields = []
+        for name, values in zip(problem.dataset.feature_names, problem.dataset.features.T, strict=True):
+            tip = _("In the data it runs from {low} to {high}").format(
+                low=number(values.min()), high=number(values.max())
+            )
+            field = explained(TextField(keeps_refused=True), tip, name)
+            field.display(number(float(np.median(values))))
+            field.textChanged.connect(lambda: self.show_scene(self.lab.scene))
+            self._form.addRow(plain_label(name if len(name) < 20 else name[:18] + "…"), field)
+            self.fields.append(field)
+
+
+def _answers(scene: Scene, problem: Regression, features: Floats) -> str:
+    dataset = problem.dataset
+
+    def said_by(fit: Fit) -> list[str]:
+        score = fit.scores(features)
+        if not dataset.classes:
+            return [f"<b>{number(score[0], 7)}</b>"]
+        label = dataset.classes[int(score[0] >= logit(scene.experiment.threshold))]
+        return [number(sigmoid(score)[0]), f"<b>{escape(label)}</b>"]
+
+    several = len(scene.moments) > 1
+    rows = [
+        [
+            coloured(scene.run_names[run] if several else _("Descent"), theme.run_colour(run)),
+            *said_by(problem.fit(moment.theta)),
+        ]
+        for run, moment in scene.moments.items()
+    ]
+    rows += [[escape(_("Exact fit")), *said_by(problem.exact.fit)]] if problem.exact else []
+    head = ["", *[quiet("p")] * bool(dataset.classes), quiet(dataset.target_name)]
+    outside = ((features < dataset.features.min(axis=0)) | (features > dataset.features.max(axis=0))).any()
+    return table(head, rows) + paragraph(_("This lies outside the data, so trust it less."), quiet=True) * bool(outside)

@@ -1,0 +1,73 @@
+"""Every metric at the cursor, for each run and for the exact fit."""
+
+from html import escape
+
+from gui import theme
+from gui.controls.page import Page, coloured, paragraph, quiet, table
+from model.data.terms import Fit
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number, vector
+from model.problem import Regression
+from model.scene import Scene
+from model.teaching.equation import equation, remarks, undefined_metrics
+
+
+class ResultsPage(Page):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "results", _("Results"))
+
+    def write(self, scene: Scene) -> str:
+        problem, moment = scene.regression, scene.moment
+        assert moment
+        if not problem:
+            return _landscape_table(scene)
+        fits = [(_run_title(scene, run), problem.fit(each.theta), each.cost) for run, each in scene.moments.items()]
+        fits += [(escape(_("Exact fit")), problem.exact.fit, problem.exact.cost)] if problem.exact else []
+        rows, measured = _metric_rows(problem, fits, scene.experiment.threshold)
+        head = [
+            "",
+            quiet("J"),
+            *(f'<span title="{escape(_(m.formula))}">{quiet(_(m.title))}</span>' for m in problem.metrics),
+        ]
+        learnt = f"<b>{escape(equation(problem, problem.fit(moment.theta), 5))}</b>"
+        notes = [paragraph(note) for note in remarks(problem) + undefined_metrics(problem, *measured)]
+        formulas = "<br>".join(quiet(_(metric.formula)) for metric in problem.metrics)
+        return "".join([table(head, rows), f"<p>{learnt}</p>", *notes, f"<p>{formulas}</p>"])
+
+
+def _run_title(scene: Scene, run: int) -> str:
+    return f"<b>{coloured(scene.run_names[run] if len(scene.moments) > 1 else _('Descent'), theme.run_colour(run))}</b>"
+
+
+def _metric_rows(
+    problem: Regression, fits: list[tuple[str, Fit, float]], threshold: float
+) -> tuple[list[list[str]], list[dict[str, float | None]]]:
+    rows, measured = [], []
+    for title, fit, cost in fits:
+        measured.append(problem.measure(fit, threshold))
+        rows.append([title, number(cost), *map(number, measured[-1].values())])
+        if problem.test:
+            measured.append(problem.measure(fit, threshold, test=True))
+            test_cost = problem.test.costs(fit.basis.convert(fit.theta, problem.basis)[None])[0]
+            rows.append(["&nbsp; " + quiet(_("on test rows")), number(test_cost), *map(number, measured[-1].values())])
+    return rows, measured
+
+
+def _landscape_table(scene: Scene) -> str:
+    problem = scene.problem
+    assert problem
+    head = ["", *map(quiet, (_("iteration"), "J", ", ".join(problem.names), "∇J"))]
+    rows = [
+        [
+            _run_title(scene, run),
+            f"{each.iteration:,}",
+            number(each.cost, 6),
+            vector(each.theta),
+            vector(each.gradient, 3),
+        ]
+        for run, each in scene.moments.items()
+    ]
+    if problem.goal:
+        rows.append([escape(_("Minimum")), "", number(problem.best_cost, 6), vector(problem.goal.best.round(12)), ""])
+    return table(head, rows)

@@ -1,0 +1,134 @@
+"""What the threshold gets right and wrong: the ROC curve, and the confusion matrix."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QMouseEvent
+
+from gui import theme
+from gui.controls import writing
+from gui.controls.canvas import DASHED, Canvas, pen
+from gui.controls.markers import Marker
+from gui.controls.panel import Pair
+from gui.controls.plot import Drag, Plot
+from model.arrays import Floats
+from model.i18n import _
+from model.lab import Lab
+from model.maths import metrics
+from model.maths.sketch import sample_of
+from model.notation import number, percent
+from model.scene import Scene
+
+
+class RocPanel(Pair):
+    is_slow = True
+
+    def __init__(self, lab: Lab) -> None:
+        self.curve, self.matrix = _Curve(lab), _Matrix(lab)
+        super().__init__(self.curve, self.matrix, (1, 1))
+        self._key: object = None
+
+    def show_scene(self, scene: Scene) -> None:
+        problem, threshold = scene.regression, scene.experiment.threshold
+        if (scene.moments, scene.experiment) != self._key:
+            self._key = scene.moments, scene.experiment
+            runs = {
+                run: problem.predictions(problem.fit(m.theta), threshold) for run, m in scene.back_to_front if problem
+            }
+            self.curve.runs, self.matrix.predictions = runs, runs.get(scene.experiment.run.colour)
+        super().show_scene(scene)
+
+
+def _rates(predictions: metrics.Predictions) -> tuple[float, float]:
+    tn, fp, fn, tp = predictions.confusion
+    return fp / (fp + tn), tp / (tp + fn)
+
+
+class _Curve(Plot):
+    can_zoom = False
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "roc_plot", _("ROC curve"))
+        self.runs: dict[int, metrics.Predictions] = {}
+        self.x_axis.describe(_("false positive rate"), within=(0, 1))
+        self.y_axis.describe(_("true positive rate"), within=(0, 1))
+        self.set_box((-0.06, 1.06, -0.06, 1.06))
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.line([0, 1], [0, 1], pen(theme.colours.muted, 1, 0.7, DASHED))
+        for run, predictions in self.runs.items():
+            if predictions.roc:
+                corners = np.append(sample_of(len(predictions.roc[0]), 600), -1)
+                canvas.line(predictions.roc[0][corners], predictions.roc[1][corners], pen(theme.run_colour(run), 2))
+                canvas.stamp(
+                    canvas.pixels(*_rates(predictions)),
+                    Marker("diamond", 11, theme.colours.card, theme.run_colour(run), 2),
+                )
+
+    def captions(self) -> tuple[str, str]:
+        predictions = self.runs.get(self.shown.experiment.run.colour)
+        return (
+            (_("AUC = {area}").format(area=number(metrics.auc(predictions))), _("drag the ◇"))
+            if predictions
+            else ("", "")
+        )
+
+    def grab_at(self, pixel: Floats) -> Drag:
+        return self._move_threshold
+
+    def click(self, pixel: Floats, event: QMouseEvent) -> None:
+        self._move_threshold(pixel)
+
+    def _move_threshold(self, pixel: Floats) -> None:
+        if predictions := self.runs.get(self.shown.experiment.run.colour):
+            some = sample_of(len(predictions.y), 5000)
+            tried = [metrics.Predictions(predictions.y[some], predictions.scores[some], k / 100) for k in range(1, 100)]
+            if 0 < tried[0].y.sum() < len(some):
+                nearest = min(
+                    tried, key=lambda p: (np.hypot(*(self.frame.pixels(*_rates(p))[0] - pixel)), abs(p.threshold - 0.5))
+                )
+                self.lab.attempt(lambda e: replace(e, threshold=nearest.threshold), _("Threshold"))
+
+
+class _Matrix(Plot):
+    can_zoom = False
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "confusion_matrix", _("Confusion matrix"))
+        self.predictions: metrics.Predictions | None = None
+        self.hide_axes()
+        self.set_box((-0.75, 2.0, -0.1, 2.5))
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        pass
+
+    def draw(self, canvas: Canvas) -> None:
+        dataset, colours = self.shown.dataset, theme.colours
+        if not (self.predictions and dataset is not None and dataset.classes):
+            return
+
+        def write(x: float, y: float, text: str, colour: str, line: float = 0) -> None:
+            short = text if len(text) < 12 else text[:10] + "…"
+            writing.label(
+                canvas, canvas.pixels(x, y)[0] + (0, line * self.fontMetrics().height()), short, colour, writing.CENTRED
+            )
+
+        for k, (count, name) in enumerate(zip(self.predictions.confusion, ("TN", "FP", "FN", "TP"), strict=True)):
+            actual, said = divmod(k, 2)
+            x, y, share = 1 - said, actual, count / len(self.predictions.y)
+            corners = canvas.pixels(x + 0.02, y + 0.02), canvas.pixels(x + 0.98, y + 0.98)
+            canvas.rectangles(*corners, colours.accent if actual == said else colours.classes[1], 0.08 + 0.5 * share)
+            write(x + 0.5, y + 0.5, f"{count:,}", colours.text, -0.5)
+            write(x + 0.5, y + 0.5, name, colours.muted, 0.5)
+        for label, name in enumerate(dataset.classes):
+            for across, up, word in ((1.5 - label, 2.25, _("called")), (-0.38, label + 0.5, _("really"))):
+                write(across, up, word, colours.muted, -0.5)
+                write(across, up, name, colours.text, 0.5)
+
+    def captions(self) -> tuple[str, str]:
+        if not self.predictions:
+            return "", ""
+        text = _("threshold {p}: {share} right")
+        return text.format(
+            p=number(self.predictions.threshold, 2), share=percent(metrics.accuracy(self.predictions), 3)
+        ), ""

@@ -1,0 +1,121 @@
+"""Inside a step: each row's prediction, error and share of the gradient. Only the lines in view are worked out."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QWidget
+
+from gui import theme
+from gui.controls.fields import LiveText
+from gui.controls.grid import RIGHT, Grid
+from gui.controls.layouts import column
+from gui.controls.panel import Panel
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number, subscript
+from model.problem import Regression
+from model.scene import Scene
+from model.teaching import board
+from model.teaching.step import Step, step_on_show
+
+PAGE = 32  # lines worked out at a time
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _Lines(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.step: Step | None = None
+        self.titles: list[str] = []
+        self.count = 0
+        self._pages: dict[int, tuple[list[int], list[list[float]]]] = {}
+
+    def show_step(self, step: Step | None) -> bool:
+        """Says whether the grid's shape has changed."""
+        titles, count = (_titles(step), step.size) if step else ([], 0)
+        reshaped = (titles, count) != (self.titles, self.count)
+        if reshaped:
+            self.beginResetModel()
+        self.step, self.titles, self.count, self._pages = step, titles, count, {}
+        if reshaped:
+            self.endResetModel()
+        return reshaped
+
+    def line(self, line: int) -> tuple[int, list[float]]:
+        """Its row in the table, and its numbers."""
+        page, place = divmod(line, PAGE)
+        if page not in self._pages:
+            assert self.step and self.step.problem.basis
+            rows, order = self.step.rows(slice(page * PAGE, (page + 1) * PAGE)), _order(self.step)
+            inputs = rows.X[:, int(self.step.problem.basis.has_intercept) :]
+            values = np.column_stack([inputs, rows.y, rows.predictions, rows.errors, rows.shares[:, order]])
+            self._pages[page] = rows.in_table.tolist(), values.tolist()
+        return self._pages[page][0][place], self._pages[page][1][place]
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.titles)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return number(self.line(index.row())[1][index.column()])
+        return RIGHT if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        return self.titles[section] if orientation == Qt.Orientation.Horizontal else str(self.line(section)[0] + 1)
+
+
+def _order(step: Step) -> list[int]:
+    return board.shown_parameters(step, len(step.theta))
+
+
+def _titles(step: Step) -> list[str]:
+    problem = step.problem
+    assert isinstance(problem, Regression)
+    inputs, guess = board.input_names(problem), "p" if problem.is_logistic else "ŷ"
+    shares = ["e/m" if inputs[j] == "1" else f"e·{inputs[j]}/m" for j in _order(step)]
+    return [*inputs[problem.basis.has_intercept :], "y", guess, f"e = {guess} − y", *shares]
+
+
+class RowsPanel(QWidget, Panel):
+    is_slow = True
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lines, self.sums = _Lines(), LiveText(lines=2)
+        self._key: object = None
+        self.grid = Grid(lab, self.lines, "rows_table", _("Rows"), lambda line: self.lines.line(line)[0])
+        self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.setLayout(column((self.grid, 1), self.sums, spacing=2, margins=(6, 2, 4, 0)))
+
+    def show_scene(self, scene: Scene) -> None:
+        key = (scene.moment, scene.pointer.stage is not None)
+        if key != self._key:
+            self._key = key
+            step = step_on_show(scene.moment, upcoming=key[1]) if scene.moment else None
+            if self.lines.show_step(step):
+                self.grid.fit_columns()
+            self.sums.display(_sums(step) if step else scene.timeline.trouble, theme.colours.text)
+            self.grid.viewport().update()
+            self.grid.verticalHeader().viewport().update()
+        place = None if scene.dataset is None else scene.dataset.place_of(scene.pointer.row)
+        found = np.flatnonzero(self.lines.step.places == place) if self.lines.step and place is not None else np.empty(0)
+        self.grid.light(int(found[0]) if len(found) else None)
+
+
+def _sums(step: Step) -> str:
+    problem = step.problem
+    assert isinstance(problem, Regression)
+    parts = ",  ".join(f"∂J/∂{problem.names[j]} = {number(step.gradient[j], 5)}" for j in _order(step)[:8])
+    text = (
+        _("At P{n} the shares and the penalty's λ/m·w add up to {gradient}")
+        if problem.shrink
+        else _("At P{n} the shares add up to {gradient}")
+    )
+    return text.format(n=subscript(step.origin.iteration), gradient=parts)

@@ -1,0 +1,145 @@
+"""J after N steps against the learning rate. Click to adopt a rate."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QMouseEvent
+
+from gui import theme
+from gui.controls import writing
+from gui.controls.buttons import explained, tool_button
+from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
+from gui.controls.fields import Counter, plain_label
+from gui.controls.markers import Marker
+from gui.controls.plot import Plot
+from model.arrays import Floats
+from model.i18n import _
+from model.lab import Lab
+from model.notation import number, percent
+from model.pictures import boxes
+from model.rates import stable_limit
+from model.scene import Scene
+from model.sweep import Sweep, sweep
+from model.worker import Task
+
+
+class SweepPlot(Plot):
+    can_zoom = False
+    task: Task | None = None
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "sweep_plot", _("Learning-rate sweep"))
+        self.result: Sweep | None = None
+        self.is_log = False
+        self._asked: object = None
+        self.steps = explained(Counter(1, 1_000_000), _("How many steps each rate is given"))
+        self.steps.display(20)
+        self.steps.chosen.connect(lambda _steps: self.show_scene(lab.scene))
+        self.cancel = tool_button("", _("Stop the sweep, or run it again"), self._cancel_or_run)
+        self.tools = (plain_label(_("Steps") + " ", "quiet"), self.steps, self.cancel)
+        self._ticker = QTimer(self, interval=100)
+        self._ticker.timeout.connect(self.viewport().update)
+
+    def prepare(self, previous: Scene) -> None:
+        scene = self.shown
+        asked = (scene.moment and scene.problem, replace(scene.experiment.run, alpha=None, name=""), self.steps.value())
+        if asked != self._asked:
+            self._asked, self.result = asked, None
+            self._run()
+
+    def _run(self) -> None:
+        self._stop()
+        if self.shown.moment:
+            track, steps = self.shown.moment.track, self.steps.value()
+            self.task = self.lab.start_task(lambda report: sweep(track, steps, report))
+            self.task.succeeded.connect(self._show_result)
+            self._ticker.start()
+            self.cancel.setText(_("Cancel"))
+
+    def _stop(self) -> None:
+        if self.task:
+            self.task.cancel()
+        self.task = None
+        self._ticker.stop()
+        self.cancel.setText(_("Run"))
+        self.cancel.setVisible(True)
+        self.viewport().update()
+
+    def _cancel_or_run(self) -> None:
+        (self._stop if self.task else self._run)()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.task:  # a hidden panel costs nothing; it starts again when it is shown
+            self._asked = None
+            self._stop()
+
+    def _show_result(self, result: Sweep) -> None:
+        self.task, self.result = None, result
+        self._stop()
+        self.cancel.hide()
+        start, lowest = result.start_cost, min(float(result.costs.min()), result.start_cost)
+        self.is_log = lowest >= 0 and start > 0 and lowest < start / 30
+        self.x_axis.describe(_("learning rate α"), log=True)
+        self.y_axis.describe(_("J after {n:,} steps").format(n=self.steps.value()), log=self.is_log)
+        low, high = self._heights(np.array([max(lowest, -1e3 * max(abs(start), 1)), start]))
+        self.set_box((*boxes.span(np.log10(result.alphas), 0.03), *boxes.span([low, high + 0.25 * (high - low)], 0.08)))
+
+    def _heights(self, costs: Floats) -> Floats:
+        assert self.result
+        return np.log10(np.maximum(costs, 1e-16 * self.result.start_cost)) if self.is_log else costs
+
+    def draw(self, canvas: Canvas) -> None:
+        result, moment, colours = self.result, self.shown.moment, theme.colours
+        if not (result and moment):
+            working = (
+                _("Trying each rate… {share}").format(share=percent(round(self.task.fraction, 2))) if self.task else ""
+            )
+            writing.sentence(canvas, working or self.shown.timeline.trouble or _("Cancelled."))
+            return
+        colour, plan = theme.run_colour(self.shown.experiment.run.colour), moment.track.plan
+        if limit := stable_limit(moment.track.problem, plan):
+            canvas.rectangles(
+                canvas.pixels(math.log10(limit), self.box[2]), canvas.pixels(self.box[1], self.box[3]), colours.bad, 0.1
+            )
+            writing.label(
+                canvas, canvas.pixels(math.log10(limit), self.box[2])[0], _("diverges"), colours.bad, ((1, -1),)
+            )
+        start = canvas.pixels(self.box[0], self._heights(np.array(result.start_cost)))[0]
+        canvas.polyline(np.array([start, (canvas.high[0], start[1])]), pen(colours.muted, 1, 1, DOTTED))
+        writing.label(canvas, start, _("J at the start"), colours.muted)
+        points = canvas.pixels(np.log10(result.alphas), self._heights(result.costs))
+        canvas.polyline(points, pen(colour, 2))
+        canvas.stamp(points, Marker("circle", 5, colour))
+        canvas.upright(math.log10(plan.alpha), pen(colours.accent, 1.3, 1, DASHED))
+        writing.label(
+            canvas,
+            np.array([canvas.pixels(math.log10(plan.alpha), 0)[0, 0], canvas.low[1]]),
+            f"α = {number(plan.alpha)}",
+            colours.accent,
+            ((-1, 1), (1, 1)),
+        )
+        if self.mouse is not None:
+            k = self._nearest(self.mouse)
+            canvas.stamp(points[k : k + 1], Marker("circle", 12, None, colours.accent, 2))
+            writing.readout(
+                canvas,
+                np.clip(points[k], canvas.low, canvas.high),
+                f"α = {number(result.alphas[k])}:  J = {number(result.costs[k], 5)}",
+            )
+
+    def captions(self) -> tuple[str, str]:
+        if not self.result:
+            return "", ""
+        best = self.result.alphas[self.result.costs.argmin()]
+        return _("Lowest of these at α = {alpha}").format(alpha=number(best)), _("Click to use a rate")
+
+    def _nearest(self, pixel: Floats) -> int:
+        assert self.result
+        return int(np.abs(np.log10(self.result.alphas) - self.frame.value_at(pixel)[0]).argmin())
+
+    def click(self, pixel: Floats, event: QMouseEvent) -> None:
+        if self.result:
+            alpha = float(self.result.alphas[self._nearest(pixel)])
+            self.lab.attempt(lambda e: e.with_run(alpha=alpha), _("Learning rate"))

@@ -1,0 +1,35 @@
+"""The same run at many learning rates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.arrays import Floats
+from model.maths.descent import begin, descend
+from model.rates import automatic_alpha, stable_limit
+from model.track import Track
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    alphas: Floats
+    costs: Floats  # J on all rows after the steps; infinite where the run broke off
+    start_cost: float
+
+
+def sweep(track: Track, steps: int, report: Callable[[float], None]) -> Sweep:
+    """Ten rates a decade, from far too small to far too large."""
+    problem, plan = track.problem, track.plan
+    middle = stable_limit(problem, plan) or 3 * automatic_alpha(problem, plan.optimiser, plan.batches, plan.start)
+    first = round(10 * np.log10(middle)) - 32
+    alphas = np.array([float(f"{10 ** (k / 10):.2g}") for k in range(first, first + 43)])
+    costs = np.empty(len(alphas))
+    for k, alpha in enumerate(alphas):
+        trial = replace(plan, alpha=float(alpha))
+        block = begin(trial)
+        while block.last < steps and not block.broke:
+            report((k + block.last / steps) / len(alphas))
+            block = descend(trial, block, min(track.brief_block, steps - block.last))
+        costs[k] = np.inf if block.broke else problem.cost(block.thetas[-1])
+    return Sweep(alphas, costs, problem.cost(plan.start))
