@@ -1,0 +1,99 @@
+"""What must hold between the parts of a saved experiment. Each part checks its own ranges as it is built.
+
+Whatever the app can reach passes, even if it cannot be fitted: a blank canvas is worth saving.
+"""
+
+import math
+
+import numpy as np
+
+from model import limits
+from model.data.table import Column, Table
+from model.data.terms import Basis, Scaling, polynomial_terms
+from model.experiment import Experiment, Formula, Model, Start
+from model.files.document import require
+from model.i18n import _
+from model.limits import InputError
+from model.maths.landscape import Landscape
+from model.view import View
+
+
+def check(experiment: Experiment, cursor: int, view: View) -> None:
+    require(0 <= cursor <= limits.ITERATIONS, "cursor")
+    _check_view(view)
+    source, variables = experiment.source, None
+    if isinstance(source, Formula):
+        variables = _check_formula(source)
+    else:
+        _check_table(source)
+        _check_model(experiment.model, source)
+    for i, run in enumerate(experiment.runs):
+        require((run.batch_size or 0) < 2**31, f"experiment.runs[{i}].batch_size")
+        require(run.start is None or _is_sound(run.start, variables), f"experiment.runs[{i}].start")
+
+
+def _check_view(view: View) -> None:
+    """A feature or parameter that is no longer there is allowed: the panels fall back on their own choice."""
+    require((view.feature or 0) >= 0, "view.feature")
+    require(min(view.plane or (0,)) >= 0, "view.plane")
+    require(view.sigma is None or 1 / limits.MAGNITUDE <= view.sigma <= limits.MAGNITUDE, "view.sigma")
+
+
+def _check_formula(formula: Formula) -> int:
+    """Returns how many variables it has."""
+    try:
+        variables = len(Landscape(formula.text).names)
+    except RecursionError:
+        raise InputError(_("the formula is nested too deeply")) from None
+    if formula.box:
+        left, right, bottom, top = formula.box
+        has_room = min((right - left, top - bottom)[:variables]) >= 1 / limits.MAGNITUDE
+        require(has_room and max(map(abs, formula.box)) <= limits.MAGNITUDE, "experiment.source.box")
+    return variables
+
+
+def _check_table(table: Table) -> None:
+    require(len(set(table.names)) == len(table.columns) > 0, "experiment.source.columns")
+    require(table.lines.min(initial=0) >= 0, "experiment.source.lines")
+    for i, column in enumerate(table.columns):
+        sound = column.values.shape == table.lines.shape and _has_possible_values(column)
+        require(sound, f"experiment.source.columns[{i}].values")
+
+
+def _has_possible_values(column: Column) -> bool:
+    if column.labels is None:
+        return not np.isinf(column.values).any()
+    codes = column.values[~np.isnan(column.values)]
+    return bool(((codes >= 0) & (codes < len(column.labels)) & (codes == np.floor(codes))).all())
+
+
+def _check_model(model: Model, table: Table) -> None:
+    names = set(table.names)
+    require(model.target in names and table.column(model.target).labels != (), "experiment.model.target")
+    few_enough = len(model.features) <= max(len(names), limits.TERMS)
+    require(few_enough and names.issuperset(model.features), "experiment.model.features")
+
+
+def _is_sound(start: Start, variables: int | None) -> bool:
+    """`variables` is None for data. There a start may be from other terms, as when a label has since gone."""
+    if variables is not None:
+        return start.basis is None and len(start.theta) == variables
+    return start.basis is None or (len(start.theta) == len(start.basis.terms) and _is_polynomial(start.basis))
+
+
+def _is_polynomial(basis: Basis) -> bool:
+    features, count = len(basis.of_features.means), len(basis.terms)
+    if not 0 < count <= limits.TERMS or len(basis.terms[-1]) > limits.DEGREE:
+        return False
+    degree, intercept = len(basis.terms[-1]), basis.has_intercept
+    return (
+        count == math.comb(features + degree, degree) - (not intercept)  # count first: there could be billions
+        and basis.terms == polynomial_terms(features, degree, intercept)
+        and _scales(basis.of_features, features, intercept)
+        and _scales(basis.of_terms, count, intercept)
+    )
+
+
+def _scales(scaling: Scaling, columns: int, may_centre: bool) -> bool:
+    complete = len(scaling.means) == len(scaling.deviations) == columns
+    return complete and min(scaling.deviations, default=1) > 0 and (may_centre or not any(scaling.means))
