@@ -1,0 +1,121 @@
+import ast
+import contextlib
+import io
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from model.data.examples import EXAMPLES, example
+from model.data.table import Table
+from model.experiment import Experiment, Formula, Model, Run, Start, StopRule
+from model.files.script import numpy_script, write_script
+from model.maths.optimisers import OPTIMISERS
+from model.timeline import Timeline
+from model.track import Moment
+
+
+def moment_of(experiment, iterations):
+    timeline = Timeline.of(experiment.with_run(stop=StopRule("iterations", iterations)))
+    assert not timeline.trouble
+    track = timeline.tracks[experiment.run.colour]
+    return Moment(track, track.finish().iteration)
+
+
+def agreeing_script(experiment, iterations):
+    moment = moment_of(experiment, iterations)
+    script = numpy_script(experiment, moment)
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        exec(script, {})
+    lines = output.getvalue().splitlines()
+    assert ast.literal_eval(lines[-1]) == pytest.approx(moment.theta.tolist(), rel=1e-12, abs=1e-9)
+    assert float(lines[0].removeprefix("J =")) == pytest.approx(moment.cost, rel=1e-6, abs=1e-9)
+    return script
+
+
+def random_experiment(seed, rows=40):
+    random = np.random.RandomState(seed)
+
+    def pick(*options):
+        return options[random.randint(len(options))]
+
+    a, b, kind = random.randn(rows), random.rand(rows) * 3 + 1, pick("linear", "logistic")
+    y = a - b + 2.5 + random.randn(rows)
+    a[3] = np.nan
+    columns = {"a": a, "b": b, "text": random.choice(["p", "q", "r"], rows), "same": np.full(rows, 0.1)}
+    table = Table.of(columns | {"y": y if kind == "linear" else np.where(y > 0, "yes", "no")})
+    features = pick((), ("a",), ("a", "b"), ("a", "b"), ("b", "text"), ("a", "same"))
+    intercept, scaled = pick(True, False) or not features, pick(True, False)
+    model = Model("y", features, kind, None, pick(1, 1, 2, 3), intercept, scaled, pick(0, 2.0), pick(0, 0.3), seed)
+    problem = Timeline.of(Experiment(table, model)).problem
+    start = pick(None, problem.start_at(random.randn(len(problem.names))))
+    size = pick(None, None, 1, 7, rows - 20, 2 * rows)
+    run = Run(0, "", True, pick(*OPTIMISERS), None, pick(0, 0.05), size, pick(True, False), seed + 1, start)
+    return Experiment(table, model, (run,))
+
+
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if "blank" not in name])
+def test_examples_export_in_the_textbooks_style(name):
+    script = agreeing_script(example(name), 30)
+    assert "as in the app" not in script and "BETA" not in script and "batches" not in script
+
+
+@pytest.mark.parametrize("textbook", [True, False])
+def test_any_settings_agree_with_the_engine(textbook, monkeypatch):
+    if not textbook:
+        monkeypatch.setattr("model.files.script_regression.textbook_agrees", lambda problem, moment: False)
+    for seed in range(80):
+        agreeing_script(random_experiment(seed), (0, 1, 45, 120)[seed % 4])
+
+
+@pytest.mark.parametrize("name", ["boston", "loan-approval", "rosenbrock"])
+@pytest.mark.parametrize("optimiser", ["rmsprop", "adam"])
+def test_runs_that_magnify_rounding_agree_too(name, optimiser):
+    agreeing_script(example(name).with_run(optimiser=optimiser, alpha=0.3), 1200)
+
+
+@pytest.mark.parametrize("kind", ["linear", "logistic"])
+def test_many_rows_are_summed_as_the_engine_sums_them(kind):
+    x = np.random.RandomState(0).randn(9000)
+    table = Table.of({"x": x, "y": (x + np.sin(50 * x) > 0) * 1.0})
+    run = Run(optimiser="rmsprop", alpha=2.0)
+    assert "8192" in agreeing_script(
+        Experiment(table, Model("y", ("x",), kind), (run,)), 5000 if kind == "linear" else 600
+    )
+
+
+def test_a_diverging_run_agrees():
+    agreeing_script(example("house").with_model(standardise=False).with_run(alpha=0.01), 50)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-x^2 - (x - y) + 2^-x + (-2)^2 y^2 - 1/(x y) + (x^2)^y",
+        "sin(w1) + cos(w2) + tan(w1/9) + atan(w2) + sinh(w1) + cosh(w2) + tanh(w1 w2)",
+        "exp(-w) + ln(w) + log(w) + sqrt(w) + abs(w) + sign(w)",
+        "3y",
+        "*".join(["x"] * 230),
+    ],
+    ids=range(5),
+)
+def test_formulas_become_the_same_arithmetic(text):
+    start = Start((0.99, 1.1)[: len(Timeline.of(Experiment(Formula(text))).problem.names)])
+    agreeing_script(Experiment(Formula(text), runs=(Run(optimiser="adam", alpha=0.01, decay=0.1, start=start),)), 20)
+
+
+def test_users_text_stays_text_on_an_ascii_console(tmp_path):
+    names = ['"""\nraise SystemExit(3)', "a\"'b\\", "<b>x</b>\r=1+1\0\u2028", "面积\udce9"]
+    random = np.random.RandomState(0)
+    table = Table.of({name: random.rand(9) for name in names} | {"类\n别": ["是\nexit(4)", "否'''", "否'''"] * 3})
+    experiment = Experiment(table, Model("类\n别", tuple(names), "logistic"), title="coding: hex\nexit(5)")
+    experiment = replace(experiment, runs=(Run(name="\nexit(6)"),))
+    moment, path = moment_of(experiment, 5), tmp_path / "脚本 [1].py"
+    write_script(path, experiment, moment)
+    console = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([sys.executable, path], env=console, capture_output=True, text=True, check=True)
+    assert ast.literal_eval(done.stdout.splitlines()[-1]) == pytest.approx(moment.theta.tolist(), abs=1e-9)
+    assert not done.stderr and "面积" in path.read_text(encoding="utf-8")
