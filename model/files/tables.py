@@ -1,0 +1,156 @@
+"""The data, and the runs' iterations, as CSV for a spreadsheet."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.comparing import run_names
+from model.data.table import Column, Table
+from model.data.terms import Basis
+from model.experiment import Experiment
+from model.files.atomic import AnyPath, Report, cannot_write, replacing
+from model.i18n import _
+from model.problem import Problem, Regression
+from model.track import Moment
+
+Block = Sequence[list[str]]  # some rows' cells, column by column
+
+_CELLS = 30_000  # formatted at a time, between which other threads run
+_AFFORDABLE = 10**9  # multiplications, roughly, spent on one stochastic run's full J
+# A cell may also begin after a semicolon: that is where Excel splits in much of Europe.
+_FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\r\n])')
+_SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
+
+
+def write_data(path: AnyPath, table: Table, report: Report | None = None) -> None:
+    _write(path, _data_header(table), _data_blocks(table), len(table), report)
+
+
+def write_iterations(
+    path: AnyPath, experiment: Experiment, moments: Mapping[int, Moment], report: Report | None = None
+) -> None:
+    """One row for each iteration of each run, from its start to its moment. `moments` is by the run's colour."""
+    if not moments:
+        raise cannot_write(path, _("there is no run yet"))
+    names, problem = run_names(experiment), next(iter(moments.values())).track.problem
+    any_batches = any(moment.track.plan.batches for moment in moments.values())
+    blocks = chain.from_iterable(_run_blocks(names[colour], moment, any_batches) for colour, moment in moments.items())
+    rows = sum(moment.iteration + 1 for moment in moments.values())
+    _write(path, _iterations_header(problem, any_batches), blocks, rows, report)
+
+
+def _write(path: AnyPath, header: list[str], blocks: Iterable[Block], rows: int, report: Report | None) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 in the computer's own encoding.
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        file.write(",".join(map(_text, header)) + "\r\n" if header else "")
+        done = 0
+        for block in blocks:
+            file.write("\r\n".join(map(",".join, zip(*block, strict=True))) + "\r\n")
+            done += len(block[0])
+            if report:
+                report(done / rows)
+
+
+def _text(text: str) -> str:
+    """Quoted, with an apostrophe before whatever a spreadsheet would take for a formula."""
+    safe = text if _SIGNED_NUMBER.fullmatch(text) else _FORMULA_START.sub("'", text)
+    return '"' + safe.replace('"', '""') + '"'
+
+
+def _numbers(values: Floats | Ints) -> list[str]:
+    """The fewest digits that read back as the same number. A missing one is an empty cell."""
+    finite = np.isfinite(values)
+    filled = np.where(finite, values, 0)
+    whole = (filled == np.floor(filled)).all() and np.abs(filled).max() < 1e15
+    cells = list(map(repr, (filled.astype(np.int64) if whole else filled).tolist()))
+    for row in np.flatnonzero(~finite).tolist():
+        cells[row] = ""
+    return cells
+
+
+def _data_header(table: Table) -> list[str]:
+    """Columns that came with no name leave with none, since a header of 1, 2, 3 would read back as data."""
+    unnamed = [column.name == str(place) for place, column in enumerate(table.columns, 1)]
+    if all(unnamed) and len(table):
+        return []
+    unnamed[0] &= table.columns[0].is_index  # a first column with no name reads as an index
+    return ["" if blank else name for name, blank in zip(table.names, unnamed, strict=True)]
+
+
+def _data_blocks(table: Table) -> Iterator[Block]:
+    size = max(_CELLS // len(table.columns), 16)
+    for first in range(0, len(table), size):
+        rows = slice(first, first + size)
+        block = [_cells(column, rows) for column in table.columns]
+        for row in np.flatnonzero(np.isnan([column.values[rows] for column in table.columns]).all(axis=0)):
+            block[0][row] = "NA"  # a row with nothing in it would be passed over
+        if len(block) == 1 and not table.columns[0].is_text:  # with no commas about, 1.234 could mean 1234
+            block = [[cell + "0" if cell[-4:-3] == "." else cell for cell in block[0]]]
+        yield block
+
+
+def _cells(column: Column, rows: slice) -> list[str]:
+    if column.labels is None:
+        return _numbers(column.values[rows])
+    codes = np.nan_to_num(column.values[rows], nan=-1).astype(int).tolist()
+    written = {code: _text(column.labels[code]) if code >= 0 else "" for code in set(codes)}
+    return [written[code] for code in codes]
+
+
+def _iterations_header(problem: Problem, any_batches: bool) -> list[str]:
+    if not isinstance(problem, Regression):
+        return [_("run"), _("iteration"), "J", *problem.names]
+    costs = [_("J (all training rows)"), *([_("J (this iteration's batch)")] if any_batches else [])]
+    descended = [_("{name} (as descended)").format(name=name) for name in problem.names]
+    terms = [f"{name}: {term}" if term else name for name, term in zip(problem.names, problem.term_names, strict=True)]
+    own = [_("{name} (data's units)").format(name=term) for term in terms]
+    return [_("run"), _("iteration"), _("rows seen"), *costs, *descended, *own]
+
+
+def _run_blocks(name: str, moment: Moment, any_batches: bool) -> Iterator[Block]:
+    track, problem, count = moment.track, moment.track.problem, moment.iteration + 1
+    size = max(min(_CELLS // (2 * len(problem.names) + 4), count // 50), 16)
+    in_own_units = _converter(problem.basis, count) if problem.basis else None
+    for first in range(0, count, size):
+        iterations = np.arange(first, min(first + size, count))
+        thetas, costs = track.history.thetas[iterations], [track.history.costs[iterations]]
+        if track.plan.batches:
+            costs.insert(0, _full_costs(moment, iterations))
+        elif any_batches:
+            costs *= 2  # this run's batch is all the rows
+        columns = [*costs, *thetas.T]
+        if in_own_units:
+            columns = [np.asarray(track.rows_seen(iterations)), *columns, *in_own_units(thetas).T]
+        yield [[_text(name)] * len(iterations), _numbers(iterations), *map(_numbers, columns)]
+
+
+def _full_costs(moment: Moment, iterations: Ints) -> Floats:
+    """A stochastic run has not recorded these. If they are dear, only evenly spaced ones and the last are filled."""
+    problem = moment.track.problem
+    assert isinstance(problem, Regression)
+    each = problem.objective.X.size + 20 * problem.m if problem.is_logistic else 0  # squared error is condensed
+    spacing = 1 + moment.iteration * each // _AFFORDABLE
+    wanted = (iterations % spacing == 0) | (iterations == moment.iteration)
+    costs = np.full(len(iterations), np.nan)
+    costs[wanted] = problem.objective.costs(moment.track.history.thetas[iterations[wanted]])
+    return costs
+
+
+def _converter(basis: Basis, count: int) -> Callable[[Floats], Floats]:
+    """From rows of θ to rows of weights in the data's own units, for `count` rows in all."""
+
+    def one_by_one(thetas: Floats) -> Floats:
+        return np.array([basis.convert(theta, basis.in_own_units) for theta in thetas])
+
+    if count <= len(basis.terms):
+        return one_by_one
+    matrix = one_by_one(np.eye(len(basis.terms)))  # the conversion is linear
+
+    def all_at_once(thetas: Floats) -> Floats:
+        with np.errstate(all="ignore"):  # a diverged run may overflow
+            return thetas @ matrix
+
+    return all_at_once
