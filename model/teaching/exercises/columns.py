@@ -1,0 +1,138 @@
+"""What the columns of a printout may mean. Labels settle what they can; replaying settles the rest."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.i18n import _
+from model.limits import InputError
+from model.problem import Problem, Regression
+from model.teaching.exercises.printout import Printout, Words
+
+_ROLES = {
+    "other": r"lr|alpha|α|rate|grad\w*|d[jl]?[wb]\d*|dtheta\d*|[∇∂].*|norm|acc\w*|time|elapsed|r2|mae|rmse|mape"
+    r"|test|val|valid\w*|.*(学习率|步长|梯度(?!下降)|准确|时间|用时|耗时|测试|验证).*",
+    "loss": r"loss(es)?|costs?|j|mse|error|err|objective|.*(损失|代价|误差|成本|目标函数).*",
+    "intercept": r"b|bias|intercept|.*(偏置|截距).*",
+    "parameter": r"(w|weights?|thetas?|θ|coef\w*|slope|param\w*|beta|β)\d*|.*(权重|参数|斜率|系数).*",
+    "counter": r"i|t|it|iters?|iterations?|epochs?|steps?|batch|.*(第|迭代|轮|步数|次数).*",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """One way to read the columns."""
+
+    printout: Printout
+    counter: int | None
+    parameters: tuple[int, ...]  # in the app's order; empty if only losses are read
+    loss: int | None
+    to_descended: Floats | None = None  # a matrix, if the parameters are printed in the data's own units
+    far_fetched: bool = False  # believed only if a program gives it exactly
+
+    @property
+    def counts(self) -> Ints | None:
+        return None if self.counter is None else self.printout.values[:, self.counter].astype(np.intp)
+
+    def thetas(self, rows: slice) -> tuple[Floats, Floats]:
+        """The parameters as descended, and their rounding."""
+        columns = list(self.parameters)
+        values, rounding = self.printout.values[rows, columns], self.printout.rounding[rows, columns]
+        if self.to_descended is None:
+            return values, rounding
+        return values @ self.to_descended, rounding @ np.abs(self.to_descended)
+
+    def losses(self, rows: slice) -> tuple[Floats, Floats]:
+        assert self.loss is not None
+        return self.printout.values[rows, self.loss, None], self.printout.rounding[rows, self.loss, None]
+
+
+def layouts(printout: Printout, problem: Problem) -> list[Layout]:
+    """The likeliest comes first."""
+    roles, found = _roles(printout.labels), []
+    for counter in _counters(printout, roles):
+        columns = [j for j, role in enumerate(roles) if role not in ("counter", "other") and j != counter]
+        for parameters, loss in _splits(columns, roles, len(problem.names)):
+            found += [Layout(printout, counter, order, loss) for order in _orders(parameters, roles, problem)]
+    if not found:
+        message = _("Line {line} does not fit this model. Print its parameters ({names}), or the loss, or both.")
+        names = ", ".join(problem.names[:8]) + (", …" if len(problem.names) > 8 else "")
+        raise InputError(message.format(line=printout.lines[0], names=names))
+    if isinstance(problem, Regression) and problem.model.standardise and found[0].parameters:
+        own = problem.basis.in_own_units
+        matrix = np.array([own.convert(unit, problem.basis) for unit in np.eye(len(problem.names))])
+        found += [replace(layout, to_descended=matrix, far_fetched=True) for layout in found if layout.parameters]
+    return found + _folded(printout, problem) if roles == [""] else found
+
+
+def _folded(printout: Printout, problem: Problem) -> list[Layout]:
+    """print(w) and then print(b) make one column, in which the parameters take turns."""
+    found, p = [], len(problem.names)
+    for width in (p, p + 1):
+        if width > 1 and len(printout.lines) % width == 0 and len(printout.lines) > 2 * width:
+            values, rounding = printout.values.reshape(-1, width), printout.rounding.reshape(-1, width)
+            found += layouts(Printout(values, rounding, ((),) * width, printout.lines[::width]), problem)
+    return [replace(layout, far_fetched=True) for layout in found]
+
+
+def _role(words: Words) -> str:
+    named = [role for word in words for role, pattern in _ROLES.items() if re.fullmatch(pattern, word)]
+    if "other" in named[-2:]:  # as in "test loss"
+        return "other"
+    if len(set(named) & {"intercept", "parameter"}) == 2 or named[:2] == ["parameter", "loss"]:
+        return ""  # "w, b =" names several columns at once
+    return "loss" if "loss" in named else named[-1] if named else ""  # J(θ) is a loss
+
+
+def _roles(labels: tuple[Words, ...]) -> list[str]:
+    roles: list[str] = []
+    for words in labels:
+        in_array = not words and roles and roles[-1] == "other"
+        roles.append("other" if in_array else _role(words))
+    return roles
+
+
+def _counters(printout: Printout, roles: list[str]) -> list[int | None]:
+    def counts_up(j: int) -> bool:
+        column = printout.values[:, j]
+        whole = ((column >= 0) & (column < 1e15) & (column == np.floor(column))).all()
+        return bool(whole and (np.diff(column) > 0).all())
+
+    named = [j for j, role in enumerate(roles) if role == "counter"]
+    rising = [j for j in named if counts_up(j)]
+    if len(named) == 1 and not rising:
+        column = printout.values[:, named[0]]
+        back = np.flatnonzero(column[1:] < column[:-1])
+        if len(back):
+            message = _("The iterations start again in line {line}. Paste one run at a time.")
+            raise InputError(message.format(line=printout.lines[back[0] + 1]))
+    if named:
+        return [rising[0] if rising else None]
+    if len(roles) == 1 or roles[0] or not counts_up(0):
+        return [None]
+    return [0] if len(printout.lines) > 3 else [0, None]  # a few whole numbers may yet be a parameter
+
+
+def _splits(columns: list[int], roles: list[str], p: int) -> list[tuple[list[int], int | None]]:
+    """(the parameters' columns, the loss's column)"""
+    losses = [j for j in columns if roles[j] == "loss"]
+    rest = [j for j in columns if roles[j] != "loss"]
+    named = [j for j in rest if roles[j]]
+    if len(rest) > p + (not losses) and len(named) == p:
+        rest = named
+    if losses:
+        return [(rest if len(rest) == p else [], losses[0])]
+    splits: list[tuple[list[int], int | None]] = [(rest, None)] if len(rest) == p else []
+    if len(rest) in (1, p + 1):
+        ends = dict.fromkeys(j for j in (rest[-1], rest[0]) if not roles[j])
+        splits += [([j for j in rest if j != loss], loss) for loss in ends]
+    return splits
+
+
+def _orders(columns: list[int], roles: list[str], problem: Problem) -> list[tuple[int, ...]]:
+    if len(columns) < 2 or not (problem.basis and problem.basis.has_intercept):
+        return [tuple(columns)]
+    places = [j for j in columns if roles[j] == "intercept"][:1] or [columns[0], columns[-1]]
+    return [(b, *(j for j in columns if j != b)) for b in places]
