@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Operation:
 
 
 Expression = float | Variable | Operation
+T = TypeVar("T")
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -58,7 +60,8 @@ def make(name: str, *operands: Expression) -> Expression:
     if all(isinstance(operand, float) for operand in operands):
         with np.errstate(all="ignore"):
             return float(_function(name)(*np.array(operands)))
-    match name, *operands:
+    parts: tuple[Any, ...] = (name, *operands)
+    match parts:
         case ("+", 0.0, u) | ("+" | "-", u, 0.0) | ("*", 1.0, u) | ("*" | "/" | "^", u, 1.0):
             return u
         case ("*" | "/", 0.0, _) | ("*", _, 0.0):
@@ -76,14 +79,31 @@ def make(name: str, *operands: Expression) -> Expression:
     return Operation(name, operands)
 
 
+def _from_leaves_up(expression: Expression, rule: Callable[[Expression, list[T]], T]) -> T:
+    """Apply `rule` to each part and its operands' results. A loop, as long formulas are too deep for recursion."""
+    results: dict[Expression, T] = {}
+    waiting = [expression]
+    while waiting:
+        part = waiting.pop()
+        operands = part.operands if isinstance(part, Operation) else ()
+        if missing := [operand for operand in operands if operand not in results]:
+            waiting += [part, *missing]
+        elif part not in results:
+            results[part] = rule(part, [results[operand] for operand in operands])
+    return results[expression]
+
+
 def derivative(expression: Expression, by: int) -> Expression:
+    return _from_leaves_up(expression, partial(_chain_rule, by))
+
+
+def _chain_rule(by: int, expression: Expression, derivatives: list[Expression]) -> Expression:
     if not isinstance(expression, Operation):
         return float(expression == Variable(by))
     name, u, v = expression.name, expression.operands[0], expression.operands[-1]
-    du = derivative(u, by)
-    if len(expression.operands) == 1:
+    du, dv = derivatives[0], derivatives[-1]
+    if len(derivatives) == 1:
         return make("neg", du) if name == "neg" else make("*", du, FUNCTIONS[name][1](u))
-    dv = derivative(v, by)
     if name in "+-":
         return make(name, du, dv)
     if name == "*":
@@ -100,9 +120,12 @@ def _through_exponent(power: Operation, dv: Expression) -> Expression:
 
 def polynomial_degree(expression: Expression) -> float:
     """At least the degree; infinite for anything that is not a polynomial."""
+    return _from_leaves_up(expression, _degree)
+
+
+def _degree(expression: Expression, degrees: list[float]) -> float:
     if not isinstance(expression, Operation):
         return float(isinstance(expression, Variable))
-    degrees = [polynomial_degree(operand) for operand in expression.operands]
     match expression.name, expression.operands[-1]:
         case ("+" | "-" | "neg", _) | ("/", float()):
             return max(degrees)
@@ -122,16 +145,15 @@ def evaluator(expressions: Sequence[Expression]) -> Callable[[Any], list[Any]]:
     steps: list[tuple[int, Callable[..., Any], list[int]]] = []
     places: dict[Expression, int] = {Variable(0): 0, Variable(1): 1}
 
-    def place(expression: Expression) -> int:
+    def place(expression: Expression, inputs: list[int]) -> int:
         if expression not in places:
             if isinstance(expression, Operation):
-                inputs = list(map(place, expression.operands))
                 steps.append((len(values), _function(expression.name), inputs))
             places[expression] = len(values)
             values.append(np.float64(expression) if isinstance(expression, float) else None)
         return places[expression]
 
-    outputs = [place(expression) for expression in expressions]
+    outputs = [_from_leaves_up(expression, place) for expression in expressions]
 
     def evaluate(variables: Any) -> list[Any]:
         known = values.copy()
@@ -143,37 +165,46 @@ def evaluator(expressions: Sequence[Expression]) -> Callable[[Any], list[Any]]:
     return evaluate
 
 
-_TIGHTNESS = {"+": 1, "-": 1, "neg": 1, "*": 2, "/": 2, "^": 3}
+_TIGHTNESS = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+_LONGEST = 2000  # characters; the derivative of a long product runs to pages
 
 
-def write(expression: Expression, names: Sequence[str], inside: int = 0) -> str:
-    """As in a textbook: 2w₂ + 2. `inside` is how tightly the surrounding operation binds."""
-    if isinstance(expression, Variable):
-        return names[expression.index]
-    if isinstance(expression, Operation):
-        text, tightness = _write_operation(expression, names), _TIGHTNESS.get(expression.name, 4)
-    else:
-        text, tightness = number(expression, 6), 1 if expression < 0 else 4
-    return f"({text})" if tightness < inside else text
+@dataclass(frozen=True)
+class _Written:
+    text: str
+    tightness: int = 4  # how tightly its outermost operation binds
+
+    def inside(self, tightness: int) -> str:
+        """In brackets if what surrounds it binds more tightly."""
+        return f"({self.text})" if self.tightness < tightness or self.text.startswith("−") else self.text
 
 
-def _write_operation(operation: Operation, names: Sequence[str]) -> str:
+def write(expression: Expression, names: Sequence[str]) -> str:
+    """As in a textbook: 2w₂ + 2."""
+
+    def written(part: Expression, operands: list[_Written]) -> _Written:
+        if not isinstance(part, Operation):
+            return _Written(names[part.index] if isinstance(part, Variable) else number(part, 6))
+        text = _write_operation(part, operands[0], operands[-1])
+        return _Written(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", _TIGHTNESS.get(part.name, 4))
+
+    return _from_leaves_up(expression, written).text
+
+
+def _write_operation(operation: Operation, left: _Written, right: _Written) -> str:
     name, u, v = operation.name, operation.operands[0], operation.operands[-1]
     if name in FUNCTIONS:
-        return f"{name}({write(u, names)})"
+        return f"{name}({left.text})"
     if name == "neg":
-        return "−" + write(u, names, 2)
+        return "−" + left.inside(2)
     if name == "^":
-        whole = isinstance(v, float) and v.is_integer() and 0 < v < 100
-        return write(u, names, 4) + (
-            superscript(int(v)) if isinstance(v, float) and whole else "^" + write(v, names, 4)
-        )
+        if isinstance(v, float) and v.is_integer() and 0 < v < 100:
+            return left.inside(4) + superscript(int(v))
+        return f"{left.inside(4)}^{right.inside(4)}"
     if name == "+":
-        right = write(v, names)
-        return write(u, names) + (f" − {right[1:]}" if right.startswith("−") else f" + {right}")
+        return left.text + (f" − {right.text[1:]}" if right.text.startswith("−") else f" + {right.text}")
     if name == "-":
-        return f"{write(u, names)} − {write(v, names, 2)}"
-    left = number(u, 6) if isinstance(u, float) else write(u, names, 2)
-    right = write(v, names, 3 if name == "/" else 2)
-    joined = isinstance(u, float) and not right[0].isdigit() and not right.startswith("e")
-    return left + ("/" if name == "/" else "" if joined else "·") + right
+        return f"{left.text} − {right.inside(2)}"
+    first, second = left.text if left.tightness >= 2 else left.inside(2), right.inside(3 if name == "/" else 2)
+    joined = isinstance(u, float) and not second[0].isdigit() and not second.startswith("e")
+    return first + ("/" if name == "/" else "" if joined else "·") + second

@@ -77,7 +77,7 @@ def _tokens(text: str) -> list[_Token]:
 def _unknown(plain: str, places: list[int], at: int) -> InputError:
     word = next(w for w in re.finditer(r"[^\W\d]\w*|.", plain, re.DOTALL) if w.end() > at)
     message = _("“{word}” is not known. Use w1 and w2 (or x and y), numbers, + − * / ^ and {functions}.")
-    shown = word[0] if word[0].isprintable() else ascii(word[0])
+    shown = word[0][:30] if word[0].isprintable() else ascii(word[0])
     return _fault(places[word.start()], message.format(word=shown, functions=", ".join(FUNCTIONS)))
 
 
