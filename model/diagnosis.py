@@ -6,6 +6,7 @@ from typing import Literal
 
 from model.problem import Regression
 from model.rates import stable_limit
+from model.stopping import Stop
 from model.track import Moment
 
 State = Literal["converged", "converging", "crawling", "oscillating", "noisy", "diverging", "separable"]
@@ -27,16 +28,17 @@ def diagnose(moment: Moment) -> Diagnosis:
     problem, progress = track.problem, track.progress
     limit = stable_limit(problem, track.plan)
     gap = float(problem.goal.gap(moment.theta)) if problem.goal else None
-    if state := _plain_state(moment, limit):
+    if state := _plain_state(moment):
         return Diagnosis(state, limit, gap)
     to_near = progress.steps_left(at, within=0.01) if gap is not None and gap > 0.01 else None
+    # Noise has the last word on when a stochastic run converges, so only its coming near is forecast.
     to_converge = None if track.plan.batches else progress.steps_left(at)
-    to_go = to_near if track.plan.batches and not track.plan.decay else to_converge or progress.steps_left(at)
-    slow = (to_go or 0) >= THOUSANDS and _barely_moves(moment)
-    return Diagnosis("crawling" if slow else "converging", limit, gap, to_converge, to_near)
+    slow = (to_converge or to_near or 0) >= THOUSANDS and _barely_moves(moment)
+    given_up = moment.stop == Stop(at, "hopeless")
+    return Diagnosis("crawling" if slow or given_up else "converging", limit, gap, to_converge, to_near)
 
 
-def _plain_state(moment: Moment, limit: float | None) -> State | None:
+def _plain_state(moment: Moment) -> State | None:
     """The states that need no forecast."""
     track, at, stop = moment.track, moment.iteration, moment.stop
     progress, plan = track.progress, track.plan
@@ -44,21 +46,25 @@ def _plain_state(moment: Moment, limit: float | None) -> State | None:
         return "diverging"
     if progress.arrived(at, at)[0]:
         return "converged"
-    if _blows_up(moment, limit):
+    if _blows_up(moment):
         return "diverging"
     if isinstance(track.problem, Regression) and track.problem.separation:
         return "separable"
     if plan.batches:
-        return "noisy" if progress.wanders(at) else None
-    return "oscillating" if progress.reverses(at) or progress.wanders(at) else None
+        return "noisy" if (stop and stop.cause == "noisy") or progress.wanders(at) else None
+    leaps_about = stop == Stop(at, "hopeless") and not _barely_moves(moment)
+    return (
+        "oscillating" if leaps_about or progress.reverses(at) or progress.climbs(at) or progress.wanders(at) else None
+    )
 
 
-def _blows_up(moment: Moment, limit: float | None) -> bool:
-    plan, at = moment.track.plan, moment.iteration
-    if limit is not None:
-        return plan.alpha > limit * (1 + 1e-12)
-    growth = moment.track.progress.growth(max(at - 10, 0), at)
-    return not plan.decay and growth[-1] > (1e6 if plan.batches else 100) and growth[-1] > growth[0]
+def _blows_up(moment: Moment) -> bool:
+    progress, plan, at = moment.track.progress, moment.track.plan, moment.iteration
+    if stable_limit(moment.track.problem, plan) is not None:
+        return progress.is_unstable(at)
+    growth = progress.growth(max(at - 10, 0), at)
+    soars = not plan.decay and growth[-1] > (1e6 if plan.batches else 100) and growth[-1] > growth[0]
+    return soars or progress.falls_for_ever(at)
 
 
 def _barely_moves(moment: Moment) -> bool:

@@ -58,7 +58,7 @@ class History:
             candidates = np.append(self._extremes[:full], np.arange(full * _BUCKET, last + 1))
         group = 1 << (2 * len(candidates) // most).bit_length()  # a power of two, so the curve holds still
         whole = len(candidates) // group * group
-        parts = [self._extremes_of(candidates[:whole], group).ravel(), [0, last]]
+        parts = [self._extremes_of(candidates[:whole], group).ravel(), np.array([0, last])]
         if whole < len(candidates):
             parts.append(self._extremes_of(candidates[whole:], len(candidates) - whole).ravel())
         return np.unique(np.concatenate(parts))

@@ -148,8 +148,16 @@ class Regression(Problem):
     def _goal(self, best: Floats) -> Goal:
         centred = self.model.standardise and self.model.intercept
         if self.is_unique:
-            return Goal(best, self.usual_size, None, centred)
+            return Goal(best, self.usual_size, None, centred, self._strictness(best))
         return Goal(best, self.usual_size * float(np.linalg.norm(self.factor, 2)), self.factor, centred)
+
+    def _strictness(self, best: Floats) -> float:
+        """How much closer than usual θ must come for each weight to have four right digits in the data's units."""
+        with np.errstate(all="ignore"):
+            last_error = self.directions[-1] * np.linalg.norm(best)  # the gentlest direction is the last to settle
+            magnified = np.abs(self.fit(last_error).in_own_units / self.fit(best).in_own_units)
+        # Beyond that, the weight is as good as 0 and has no digits to get right.
+        return float(magnified[magnified < 1e6].max(initial=100)) / 100
 
     @property
     def is_unique(self) -> bool:
@@ -233,15 +241,16 @@ def _check(dataset: Dataset, model: Model, y: Floats) -> None:
     count = dataset.features.shape[1]
     if not len(dataset):
         incomplete = _("No row has a value in the target and in every feature, so there is nothing to fit.")
-        raise InputError(incomplete if dataset.skipped else _("There are no points yet, so there is nothing to fit."))
+        empty = _("There are no points yet: with no rows, there is nothing to fit.")
+        raise InputError(incomplete if dataset.skipped else empty)
     if not count and not model.intercept:
         raise InputError(_("With no feature and no intercept there is nothing to learn."))
     check_size(len(dataset), math.comb(count + model.degree, count) - (not model.intercept))
-    if (
-        max(np.abs(dataset.y).max(), dataset.features.max(initial=0), -dataset.features.min(initial=0))
-        > limits.MAGNITUDE
-    ):
+    sizes = np.array([max(column.max(), -column.min()) for column in (dataset.y, *dataset.features.T)])
+    if sizes.max() > limits.MAGNITUDE:
         raise InputError(_("The data hold a value past the limit of 1e140."))
+    if ((sizes > 0) & (sizes < 1 / limits.MAGNITUDE)).any():  # their squares would round to 0
+        raise InputError(_("A column's values are all below the limit of 1e−140. Use a smaller unit."))
     if dataset.classes and y.min() == y.max():
         message = _("Every training row is of one class, “{label}”. Logistic regression needs rows of both.")
         raise InputError(message.format(label=dataset.classes[int(y[0])]))

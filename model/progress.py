@@ -6,6 +6,7 @@ Each answer depends only on the iterations up to the one asked about, so rewindi
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from model.maths.descent import Plan
 from model.maths.goal import TOLERANCE
 from model.maths.sketch import sample_of
 from model.problem import Problem, Regression, Terrain
+from model.rates import stable_limit
 
 SETTLING_TIME = 128  # iterations before a lack of progress means anything
+PATIENCE = 4096  # and before a run is given up as too slow
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +45,13 @@ class Progress:
         return there[1:] & there[:-1] if coasts else there[1:]
 
     def growth(self, first: int, last: int) -> Floats:
-        """For each iteration in this range: how many times J has outgrown any ordinary value."""
-        costs, problem = self.history.costs[first : last + 1], self.problem
+        """For each iteration in this range: J's rise since the start, as a multiple of any ordinary change."""
+        costs = self.history.costs[first : last + 1]
         if not self.can_diverge:
             return np.zeros(len(costs))
         at_start, ordinary = self._ordinary_costs
         with np.errstate(over="ignore"):
-            # J on data, or in a bowl, can only run away upwards. Any other formula can also fall for ever.
-            falls = isinstance(problem, Terrain) and not problem.goal
-            return (np.abs(costs - at_start) if falls else costs - at_start) / ordinary
+            return (costs - at_start) / ordinary
 
     @cached_property
     def _ordinary_costs(self) -> tuple[float, float]:
@@ -59,10 +60,11 @@ class Progress:
         at_start, gradient = problem.objective.cost_and_gradient(self.plan.start)
         if isinstance(problem, Regression):
             return at_start, max(at_start, problem.cost(problem.default_start)) or 1.0
-        to_fall = (
-            at_start - problem.best_cost if problem.best_cost is not None else min(math.hypot(*gradient), 1e150) ** 2
-        )
-        return at_start, max(1.0, abs(at_start), to_fall)
+        assert isinstance(problem, Terrain)
+        if problem.best_cost is not None:
+            return at_start, max(1.0, at_start - problem.best_cost)
+        around = np.nan_to_num(np.abs(problem.objective.costs(problem.survey) - at_start), posinf=0)
+        return at_start, max(1.0, abs(at_start), float(np.median(around)), min(math.hypot(*gradient), 1e150))
 
     @property
     def can_diverge(self) -> bool:
@@ -72,6 +74,24 @@ class Progress:
             return below is not None or not problem.goal
         assert isinstance(problem, Regression)
         return below is not None and (problem.is_quadratic or self.plan.alpha * problem.shrink > below)
+
+    def is_unstable(self, at: int) -> bool:
+        """Is α past the stable limit, with some slope along a direction that is too steep for it?"""
+        problem, below = self.problem, self.plan.optimiser.stable_below
+        if not below or stable_limit(problem, self.plan) is None:
+            return False
+        with np.errstate(all="ignore"):
+            slopes = np.abs(problem.directions @ problem.objective.cost_and_gradient(self.history.thetas[at])[1])
+            too_steep = self.plan.alpha * problem.curvatures > below * (1 + 1e-12)
+        return bool((slopes[too_steep] > 1e-12 * slopes.max()).any())
+
+    def falls_for_ever(self, at: int) -> bool:
+        """Is it on a slope that does not ease and has no bottom? Only a formula can have one."""
+        if not isinstance(self.problem, Terrain) or self.problem.goal or not at:
+            return False
+        landscape, thetas = self.problem.objective, self.history.thetas
+        earlier, now = landscape.steepness(thetas[[at // 2, at]])
+        return bool(now >= earlier) and landscape.is_bottomless(thetas[at], thetas[at] - thetas[at - 1])
 
     def reverses(self, at: int) -> bool:
         """Do most of the latest steps turn back on the one before?"""
@@ -83,22 +103,44 @@ class Progress:
         steps = steps / sizes.max()
         return bool(((steps[1:] * steps[:-1]).sum(axis=1) < 0).mean() > 0.5)
 
+    def climbs(self, at: int) -> bool:
+        """Has plain descent lately gone uphill? It only can by overshooting."""
+        costs = self.history.costs[max(at - 7, 0) : at + 1]
+        noise = 1e-9 * max(np.abs(costs).max(), abs(self.history.costs[0]))
+        return not self.plan.optimiser.state and bool((np.diff(costs) > noise).any())
+
     def wanders(self, at: int) -> bool:
         """Is it moving about, yet no closer in its last half than in the quarter before?"""
         if at < SETTLING_TIME or not (self.problem.goal or isinstance(self.problem, Terrain)):
             return False
+        if self.plan.batches and not self.plan.batches.shuffle and at < 2 * self.plan.batches.per_epoch:
+            return False  # rows in file order say nothing about the rows still to come
+        if self.plan.fades:  # it does get closer, but in the end too slowly to wait for
+            return at >= PATIENCE and self.circles_optimum(at)
         earlier, later = self._window(at // 4, at // 2), self._window(at // 2, at)
         with np.errstate(all="ignore"):
             if self.gaps(later).mean() < 0.9 * self.gaps(earlier).mean():
                 return False
-            length = self.problem.goal.length if self.problem.goal else lambda v: np.linalg.norm(v, axis=-1)
-            centre = later.mean(axis=0)
-            spread, drift = length(later - centre).mean(), length(centre - earlier.mean(axis=0))
-            off_centre = length(centre - self.problem.goal.best) if self.problem.goal else math.inf
         # Around the optimum; or around some other point, for so long that any drift would show.
-        return bool(
-            off_centre <= 1.5 * spread or (at >= 8 * SETTLING_TIME and drift <= 0.1 * spread and self._relaxed(at))
-        )
+        return self.circles_optimum(at) or (at >= 8 * SETTLING_TIME and self._relaxed(at) and self._stays(at))
+
+    def circles_optimum(self, at: int) -> bool:
+        goal, thetas = self.problem.goal, self._window(at // 2, at)
+        centre = thetas.mean(axis=0)
+        return goal is not None and bool(goal.length(centre - goal.best) < 1.5 * goal.length(thetas - centre).mean())
+
+    def _stays(self, at: int) -> bool:
+        """Does it jump about one place, rather than creep away from it?"""
+        earlier, later = self._window(at // 4, at // 2), self._window(at // 2, at)
+        centre = later.mean(axis=0)
+        spread, drift = np.abs(later - centre).mean(), np.abs(centre - earlier.mean(axis=0)).mean()
+        return bool(drift < 2 * spread and not self._creeps_closer(at) if self.plan.batches else drift < 0.1 * spread)
+
+    def _creeps_closer(self, at: int) -> bool:
+        """Is each of six stretches nearer on average than the one before? By luck, that is one case in 720."""
+        edges = [at * eighth // 8 for eighth in range(2, 9)]
+        centres = np.array([self._window(first, last).mean(axis=0) for first, last in pairwise(edges)])
+        return bool((np.diff(self.gaps(centres)) < 0).all())
 
     def _relaxed(self, at: int) -> bool:
         """Has even the gentlest direction had time to be descended?"""
@@ -110,44 +152,61 @@ class Progress:
 
     def steps_left(self, at: int, within: float = TOLERANCE) -> float | None:
         """An estimate of the steps needed to come this close. None if there is nothing to go by."""
-        if self.problem.goal and self.plan.optimiser.stable_below and not self.plan.decay:
-            return self._steps_by_theory(at, within)
-        return self._steps_by_trend(at, within)
+        if not (self.problem.goal and self.plan.optimiser.stable_below):
+            return self._steps_by_trend(at, within)
+        steps = self._steps_by_theory(at, within)
+        if not self.plan.decay:
+            return steps
+        halving = 1 / self.plan.decay + at  # α halves in this many steps, and the αs add up to a logarithm
+        return halving * math.expm1(steps / halving) if steps < 100 * halving else math.inf
 
     def _steps_by_theory(self, at: int, within: float) -> float:
-        """Near the optimum J is a bowl, and each of its axes shrinks the error by 1 − αλ a step."""
+        """Near the optimum J is a bowl, and each of its axes shrinks the error by a steady factor."""
         problem, plan, theta = self.problem, self.plan, self.history.thetas[at]
         assert problem.goal
         errors = problem.directions @ (theta - problem.goal.best)
-        shrink = plan.alpha * plan.optimiser.gain * problem.curvatures
-        if plan.optimiser.gain > 1:  # momentum forgets no faster than this
-            shrink = np.minimum(shrink, 0.5 / plan.optimiser.gain)
-        log_factors = np.log1p(-np.clip(np.minimum(shrink, 2 - shrink), 0, 1 - 1e-12))
+        most = 1 if plan.decay else 10  # with decay, a direction that overshoots now will not for long
+        with np.errstate(over="ignore"):
+            factors = plan.optimiser.contraction(np.minimum(plan.alpha_at(at) * problem.curvatures, most))
+        log_factors = np.log(np.clip(factors, 1e-12, 1))
         low, high = 1.0, 1e30
         for _ in range(3):  # each pass narrows the range 15-fold, on a log scale
             steps = np.geomspace(low, high, 16)
             thetas = problem.goal.best + errors * np.exp(np.outer(steps, log_factors)) @ problem.directions
-            there = (self.gaps(thetas) if within == TOLERANCE else problem.goal.gap(thetas)) <= within
+            there = self._gaps_for(within, thetas) <= within
             if not there.any():
                 return math.inf
             low, high = steps[max(int(there.argmax()) - 1, 0)], steps[there.argmax()]
         return float(high)
 
     def _steps_by_trend(self, at: int, within: float) -> float | None:
-        if at < 8:
+        """Carry on the progress from the third quarter of the run to the fourth."""
+        if at < 8 or (self.plan.batches and not self._creeps_closer(at)):
             return None
+        quarters = self._window(at // 2, 3 * at // 4), self._window(3 * at // 4, at)
         with np.errstate(all="ignore"):
-            earlier, later = (
-                float(self.gaps(self._window(a, b)).mean()) for a, b in ((at // 2, 3 * at // 4), (3 * at // 4, at))
-            )
+            earlier, later = (float(self._gaps_for(within, thetas).mean()) for thetas in quarters)
         if not 0 < later < earlier < math.inf:
             return math.inf if at >= SETTLING_TIME else None
         to_go, rate = math.log(max(later / within, 1.0)), math.log(earlier / later)
-        if self.plan.decay:  # the gap then shrinks as a power of the step count
+        if self.plan.optimiser.stride and not self.plan.optimiser.never_forgets:
+            to_go = min(to_go, 1.0)  # such steps keep their length, however near the end
+        if not rate:
+            return math.inf
+        if self.plan.decay * at > 1 or self._follows_a_power(at):
             return at * math.expm1(min(to_go / rate * math.log(7 / 5), 200))
-        if self.plan.optimiser.stride:  # such steps keep their length, however near the end
-            to_go = min(to_go, 1.0)
-        return at / 4 * to_go / rate if rate else math.inf
+        return at / 4 * to_go / rate
+
+    def _follows_a_power(self, at: int) -> bool:
+        """Does each doubling of the step count shrink the gap by the same factor? Flat bottoms, as in x⁴, do that."""
+        with np.errstate(all="ignore"):
+            before, lately = np.diff(np.log(self.gaps(self.history.thetas[[at // 4, at // 2, at]])))
+            return not self.problem.goal and bool(0.9 < lately / before < 1.1)
+
+    def _gaps_for(self, within: float, thetas: Floats) -> Floats:
+        """Converging is judged strictly; coming near, by the plain distance that the user is shown."""
+        goal = self.problem.goal
+        return goal.gap(thetas) if goal and within > TOLERANCE else self.gaps(thetas)
 
     def _window(self, first: int, last: int) -> Floats:
         return self.history.thetas[first + 1 + sample_of(last - first, 256)]

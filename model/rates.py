@@ -7,7 +7,7 @@ import numpy as np
 from model.arrays import Floats
 from model.maths.batches import Batches
 from model.maths.descent import Plan
-from model.maths.optimisers import Optimiser
+from model.maths.optimisers import EPSILON, Optimiser
 from model.problem import Problem, Regression, Terrain
 
 PACE = 0.2  # the share of the remaining way that one step covers, in a round bowl: slow enough to watch
@@ -22,13 +22,12 @@ def stable_limit(problem: Problem, plan: Plan) -> float | None:
 
 def automatic_alpha(problem: Problem, optimiser: Optimiser, batches: Batches | None, start: Floats) -> float:
     if optimiser.stride is not None:
-        way = problem.usual_size if isinstance(problem, Regression) else _width(problem) / 4
         calmer = math.sqrt(max(batches.size / batches.m, 0.04)) if batches else 1.0
-        return round_down(optimiser.stride * (way or 1.0) * calmer)
+        return round_down(optimiser.stride * (_way(problem) or 1.0) * calmer)
     if isinstance(problem, Terrain) and not problem.goal:
         return round_down(_for_rough_terrain(problem, start) / math.sqrt(optimiser.gain))
     steepest = problem.steepest if isinstance(problem, Regression) else float(problem.curvatures[0])
-    if not steepest:
+    if steepest < 1e-300:
         return 1.0
     alpha = 1 / steepest
     if problem.goal:
@@ -54,9 +53,16 @@ def _steepest_batch(problem: Regression, batches: Batches) -> float:
     return min(by_rows, problem.steepest * problem.m / size)
 
 
-def _width(problem: Problem) -> float:
-    assert isinstance(problem, Terrain)
-    return problem.box[1] - problem.box[0]
+def _way(problem: Problem) -> float:
+    """About how far there is to go; more where the gradient is so small that ε shortens every step."""
+    if isinstance(problem, Terrain):
+        return _width(problem) / 4
+    assert isinstance(problem, Regression)
+    return problem.usual_size + EPSILON / problem.steepest if problem.usual_size else 0.0
+
+
+def _width(terrain: Terrain) -> float:
+    return terrain.box[1] - terrain.box[0]
 
 
 def _for_rough_terrain(terrain: Terrain, start: Floats) -> float:

@@ -9,9 +9,10 @@ import numpy as np
 from model import limits
 from model.arrays import Bools
 from model.experiment import StopRule
-from model.maths.descent import Block
+from model.maths.descent import HUGE, Block
 from model.problem import Regression, Terrain
-from model.progress import SETTLING_TIME, Progress
+from model.progress import PATIENCE, SETTLING_TIME, Progress
+from model.rates import stable_limit
 
 Cause = Literal[
     "converged", "iterations", "change", "gradient", "noisy", "separable", "hopeless", "limit", "diverged", "domain"
@@ -49,7 +50,8 @@ def _stops(progress: Progress, rule: StopRule, block: Block) -> Iterator[Stop]:
     plan = progress.plan
     # A decaying α or an unlucky batch can send J far up and still bring it back.
     plainly = 1e100 if plan.decay else 1e12 if plan.batches else 1e6
-    yield from first_where(progress.growth(block.first, block.last) > plainly, "diverged")
+    growth = progress.growth(block.first, block.last)
+    yield from first_where((growth > plainly) | (growth < -1e12), "diverged")
     if rule.kind == "iterations":
         yield from first_where(np.arange(block.first, block.last + 1) == rule.value, "iterations")
     elif rule.kind == "converged":
@@ -83,29 +85,47 @@ def _is_small(progress: Progress, rule: StopRule, block: Block) -> Bools:
 
 
 def _checkpoints(block: Block) -> list[int]:
-    """256, 384, 512, 768 …: the slower questions are asked ever more rarely."""
-    marks = (factor * SETTLING_TIME << k for k in range(block.last.bit_length()) for factor in (2, 3))
+    """16, 24, 32, 48 …: the slower questions are asked ever more rarely."""
+    marks = (factor << k for k in range(block.last.bit_length()) for factor in (16, 24))
     return [at for at in marks if block.first <= at <= block.last]
 
 
 def _getting_nowhere(progress: Progress, rule: StopRule, at: int) -> Cause | None:
     problem, plan = progress.problem, progress.plan
+    if progress.falls_for_ever(at):
+        return "diverged"
+    if at < 2 * SETTLING_TIME:
+        return None
     if isinstance(problem, Regression) and problem.separation:
         patience = 16_384 if problem.separation == "complete" else 1024
         margins = (2 * problem.all_rows.y - 1) * (problem.all_rows.X @ progress.history.thetas[at])
         return "separable" if rule.kind == "converged" and (at >= patience or margins.min() > 0) else None
-    if plan.batches and progress.wanders(at):
+    if plan.batches and progress.wanders(at) and progress.growth(at // 2, at).max() < 1e6:
         return "noisy"
-    if at < 4096 or progress.growth(at, at)[0] > 10:
-        return None
-    if progress.wanders(at) and not plan.decay:
+    return _given_up(progress, rule, at) if at >= PATIENCE else None
+
+
+def _given_up(progress: Progress, rule: StopRule, at: int) -> Cause | None:
+    problem, plan = progress.problem, progress.plan
+    if progress.is_unstable(at):  # so slightly that J would take very long to show it
+        return "diverged"
+    if progress.growth(at // 2, at).max() > 10 * max(progress.growth(0, at // 2).max(), 1):
+        return None  # still rising: it may yet diverge
+    limit = stable_limit(problem, plan)
+    bound_to_settle = plan.decay or (limit and plan.alpha < limit * (1 - 1e-9))
+    if not bound_to_settle and progress.wanders(at):
         return "hopeless"
+    if not problem.goal and at < 16 * PATIENCE:  # the slope alone forecasts badly: a winding valley can level off
+        return None
     # Say so now, rather than after minutes of work, if the limit would come long before the end.
-    steps_left = progress.steps_left(at, within=0.01) if plan.batches else progress.steps_left(at)
-    return "hopeless" if rule.kind == "converged" and (steps_left or 0) > limits.ITERATIONS else None
+    return "hopeless" if rule.kind == "converged" and (progress.steps_left(at) or 0) > limits.ITERATIONS else None
 
 
 def _left_domain(progress: Progress) -> bool:
-    """A run that breaks off while J is still of ordinary size has stepped where J is not defined."""
-    last = progress.history.last
-    return isinstance(progress.problem, Terrain) and bool(progress.growth(last, last)[0] < 1e3)
+    """Did the run break off by stepping where J is not defined, rather than by overflowing?"""
+    plan, end = progress.plan, progress.history.newest
+    with np.errstate(all="ignore"):
+        step = (end.thetas[-1], end.gradients[-1], tuple(end.states[-1]), plan.alpha_at(end.last), end.last + 1)
+        theta, state = plan.optimiser.update(*step)
+    in_range = np.abs(theta).max() < HUGE and np.isfinite(state).all()
+    return isinstance(progress.problem, Terrain) and bool(in_range) and not progress.problem.objective.overflows(theta)

@@ -29,6 +29,11 @@ class Plan:
         """The α of the step that leaves this iteration."""
         return self.alpha / (1 + self.decay * iteration)
 
+    @property
+    def fades(self) -> bool:
+        """Do the steps keep shrinking with time? A batch's gradient never vanishes, so AdaGrad's then do."""
+        return bool(self.decay or (self.batches and self.optimiser.never_forgets))
+
     def objectives(self, iteration: int) -> Iterator[Cost]:
         """What is descended at this iteration, and at each one after it."""
         if self.batches is None:
@@ -65,7 +70,8 @@ def descend(plan: Plan, previous: Block, steps: int) -> Block:
     """Take `steps` more steps from where `previous` ended."""
     theta, state, gradient = previous.thetas[-1], tuple(previous.states[-1]), previous.gradients[-1]
     first, update = previous.last + 1, plan.optimiser.update
-    thetas, states, costs, gradients = [], [], [], []
+    thetas, costs, gradients = [], [], []
+    states: list[Floats] = []
     with np.errstate(all="ignore"):  # a diverging run overflows; _finite_part cuts that off
         for t, objective in zip(range(first, first + steps), plan.objectives(first), strict=False):
             theta, state = update(theta, gradient, state, plan.alpha_at(t - 1), t)

@@ -16,18 +16,20 @@ class Goal:
     usual_size: float  # of a θ for this data; stands in where the optimum is 0
     to_predictions: Floats | None = None  # with many optima, compare predictions: ‖Rθ‖ = ‖Xθ‖
     centred: bool = False  # the intercept is then independent of the weights
+    strictness: float = 1.0  # above 1 where the data's own units magnify what error is left
 
     def gap(self, thetas: Floats) -> Floats:
         """The distance to the optimum, as a share of the optimum's size."""
         return self.length(thetas - self.best) / self.size
 
     def strict_gap(self, thetas: Floats) -> Floats:
-        """The same, but a huge intercept cannot hide weights that are still wrong."""
+        """The same, but neither a huge intercept nor the scaling can hide weights that are still wrong."""
+        gaps = self.strictness * self.gap(thetas)
         if not self.centred:
-            return self.gap(thetas)
+            return gaps
         weights = np.arange(len(self.best)) > 0
         size = max(float(self.length(self.best * weights)), TOLERANCE * self.size)
-        return np.maximum(self.gap(thetas), self.length((thetas - self.best) * weights) / size)
+        return np.maximum(gaps, self.length((thetas - self.best) * weights) / size)
 
     @cached_property
     def size(self) -> float:

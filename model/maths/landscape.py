@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from model.arrays import Floats
+from model.maths.descent import HUGE
 from model.maths.expression import derivative, evaluator, polynomial_degree, write
 from model.maths.formula import parse
 
@@ -61,15 +62,28 @@ class Landscape:
             angles = np.linspace(0, np.pi, 16, endpoint=False)
             directions = np.vstack([directions, np.column_stack([np.cos(angles), np.sin(angles)])])
         here, gradient = self.cost_and_gradient(theta)
-        for radius in (1e-4, 1e-3, 1e-2, 1e-1):  # the smallest ring on which J measurably differs
-            rises = self.costs(theta + radius * np.vstack([directions, -directions])) - here
-            rises = rises[np.isfinite(rises)]
-            largest = np.abs(rises).max(initial=0)
-            noise = 1e-13 * abs(here) + 1e-9 * largest + 3 * radius * np.linalg.norm(gradient)
-            if largest > 100 * noise:
-                higher, lower = (rises > noise).any(), (rises < -noise).any()
-                return "saddle" if higher and lower else "minimum" if higher else "maximum"
-        return "level"
+        directions = np.vstack([directions, -directions])
+        signs = np.zeros(len(directions))
+        for radius in (1e-1, 1e-2, 1e-3, 1e-4):  # in each direction, the nearest measurable difference counts
+            rises = self.costs(theta + radius * directions) - here
+            noise = 1e-13 * abs(here) + radius * np.linalg.norm(gradient) + 1e-15 * np.nan_to_num(np.abs(rises)).max()
+            signs = np.where(np.abs(rises) > 100 * noise, np.sign(rises), signs)
+        higher, lower = (signs > 0).any(), (signs < 0).any()
+        return "saddle" if higher and lower else "minimum" if higher else "maximum" if lower else "level"
+
+    def overflows(self, theta: Floats) -> bool:
+        """Is J too large to work out here, rather than not defined?"""
+        try:
+            with np.errstate(all="ignore", over="raise"):
+                return bool(HUGE**2 <= abs(self._value_and_slopes(theta)[0]) < np.inf)
+        except FloatingPointError:
+            return True
+
+    def is_bottomless(self, theta: Floats, step: Floats) -> bool:
+        """Going on in the direction of this step, does J only ever fall, and without bound?"""
+        costs = self.costs(theta + np.outer(np.geomspace(1, 1e40, 600), step))
+        costs = np.maximum(costs[~np.isnan(costs)], -1e300)
+        return bool(len(costs) and (costs[1:] <= costs[:-1]).all() and costs[-1] < -1e12 * (1 + abs(costs[0])))
 
     def minimum_near(self, theta: Floats) -> Floats | None:
         """Polish a guess by Newton's method. None if that does not end in a minimum."""

@@ -87,5 +87,5 @@ def triangular_factor(*columns: Floats) -> Floats:
     R = np.column_stack([part[:0] for part in columns])
     for first in range(0, len(columns[0]), CHUNK):
         chunk = np.column_stack([part[first : first + CHUNK] for part in columns])
-        R = np.linalg.qr(np.vstack([R, chunk]), mode="r")
+        R = np.asarray(np.linalg.qr(np.vstack([R, chunk]), mode="r"))
     return R

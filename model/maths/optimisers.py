@@ -76,6 +76,16 @@ class Optimiser:
     gain: float = 1.0
     # Rules that divide g's size away. Their automatic α is this share of the way to be travelled.
     stride: float | None = None
+    never_forgets: bool = False  # its steps shrink for as long as any gradient is left
+
+    def contraction(self, alpha_lambda: Floats) -> Floats:
+        """The share of the error that each step leaves, in bowls with these values of αλ.
+
+        Only for rules whose steps grow with g. In a bowl g = λθ, so a step multiplies (θ, state) by a matrix.
+        """
+        theta, *state = np.eye(1 + len(self.state))[:, None, :] * np.ones((len(alpha_lambda), 1))
+        theta, new_state = self.update(theta, alpha_lambda[:, None] * theta, tuple(state), 1.0, 1)
+        return np.abs(np.linalg.eigvals(np.stack([theta, *new_state], axis=1))).max(axis=1)
 
 
 _VELOCITY = ("v", f"{BETA} × {{v}} + {{g}}")
@@ -115,6 +125,7 @@ OPTIMISERS = {
         state=("s",),
         board=(("s", "{s} + {g}²"), _DIVIDED),
         stride=0.25,
+        never_forgets=True,
     ),
     "rmsprop": Optimiser(
         N_("RMSProp"),

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from model import limits
 from model.diagnosis import Diagnosis, State, diagnose
 from model.experiment import Experiment
 from model.i18n import N_, _
+from model.maths.descent import begin, descend
 from model.notation import number, percent, roughly
 from model.problem import Regression, Terrain
 from model.rates import automatic_alpha, round_down
@@ -30,10 +31,10 @@ _FLAT_SPOTS = {
     "level": N_("The gradient has vanished on level ground, J = {cost}. That need not be a minimum."),
 }
 _STOPS = {
-    "iterations": N_("Stopped after the chosen number of iterations."),
+    "iterations": N_("Stopped as asked."),
     "change": N_("Stopped because J hardly changed."),
     "gradient": N_("Stopped because the gradient is small."),
-    "hopeless": N_("Stopped: it would not converge within the limit of {limit:,} iterations."),
+    "hopeless": N_("Stopped: {limit:,} iterations would not be enough."),
     "limit": N_("Stopped at the limit on iterations or history."),
 }
 
@@ -63,7 +64,7 @@ def advise(moment: Moment) -> Advice:
     diagnosis, stop = diagnose(moment), moment.stop
     if stop and stop.cause == "domain":
         message = _("The next step lands where the formula is not defined, so the run stops here.")
-        return Advice(diagnosis, _("Left the domain"), message, _use_alpha(round_down(moment.track.plan.alpha / 4)))
+        return Advice(diagnosis, _("Left the domain"), message, _staying_inside(moment))
     message, remedy = _EXPLAIN[diagnosis.state](moment, diagnosis)
     if stop and stop.iteration == moment.iteration and stop.cause in _STOPS and diagnosis.state != "converged":
         ending = _STOPS[stop.cause]
@@ -75,7 +76,7 @@ def advise(moment: Moment) -> Advice:
 def _distance(diagnosis: Diagnosis) -> str:
     if diagnosis.gap is None:
         return ""
-    return _("The parameters are {gap} away from the optimum.").format(gap=percent(diagnosis.gap))
+    return _("The parameters are {gap} from the optimum.").format(gap=percent(diagnosis.gap))
 
 
 def _use_alpha(alpha: float) -> Remedy:
@@ -88,8 +89,17 @@ def _automatic(moment: Moment) -> float:
 
 
 def _smaller_alpha(moment: Moment) -> Remedy:
-    automatic, alpha = _automatic(moment), moment.track.plan.alpha
-    return _use_alpha(automatic if automatic < alpha else round_down(alpha / 4))
+    plan, automatic = moment.track.plan, _automatic(moment)
+    quarter = round_down(plan.alpha / 4)
+    known_to_be_calm = automatic < plan.alpha and moment.track.problem.goal and not plan.optimiser.stride
+    return _use_alpha(automatic if known_to_be_calm else min(automatic, quarter))
+
+
+def _staying_inside(moment: Moment) -> Remedy | None:
+    """A smaller α, if a trial shows that it helps. It does not where the slope itself leads over the edge."""
+    remedy = _smaller_alpha(moment)
+    trial = replace(moment.track.plan, alpha=remedy.run["alpha"])
+    return None if moment.iteration > 20 or descend(trial, begin(trial), 300).broke else remedy
 
 
 def _converged(moment: Moment, diagnosis: Diagnosis) -> Words:
@@ -98,7 +108,7 @@ def _converged(moment: Moment, diagnosis: Diagnosis) -> Words:
         return _(_FLAT_SPOTS[problem.objective.kind_of(moment.theta)]).format(cost=cost), None
     if isinstance(problem, Regression) and not problem.is_unique:
         return _("At a minimum, J = {cost}. Many other fits are equally good.").format(cost=cost), None
-    return _("At the minimum, J = {cost}. No other parameters do better.").format(cost=cost), None
+    return _("At the minimum, J = {cost}: the parameters are within a millionth of the best.").format(cost=cost), None
 
 
 def _converging(moment: Moment, diagnosis: Diagnosis) -> Words:
@@ -118,7 +128,7 @@ def _converging(moment: Moment, diagnosis: Diagnosis) -> Words:
 
 def _crawling(moment: Moment, diagnosis: Diagnosis) -> Words:
     steps = diagnosis.steps_to_near or diagnosis.steps_left
-    if steps is None or not math.isfinite(steps):
+    if steps is None or steps > 1e15:
         forecast = _("J barely moves, but this is not the minimum.")
     elif diagnosis.steps_to_near:
         forecast = _("J barely moves, but it needs about {steps} more steps to come within 1 % of the optimum.")
@@ -129,76 +139,101 @@ def _crawling(moment: Moment, diagnosis: Diagnosis) -> Words:
 
 
 def _why_slow(moment: Moment) -> Words:
-    problem, plan = moment.track.problem, moment.track.plan
-    if plan.decay and plan.alpha_at(moment.iteration) < plan.alpha / 5:
-        cause = _("α has decayed to {alpha}.").format(alpha=number(plan.alpha_at(moment.iteration), 2))
-        return cause, Remedy(_("Turn decay off"), run={"decay": 0.0})
-    if plan.alpha < _automatic(moment) / 5:
-        return _("α = {alpha} is too small.").format(alpha=number(plan.alpha)), _use_alpha(_automatic(moment))
-    momentum = Remedy(_("Use momentum"), run={"optimiser": "momentum", "alpha": None})
-    faster = momentum if plan.optimiser.gain == 1 and not plan.batches else None
-    if not isinstance(problem, Regression):
-        return "", faster
-    narrowness = math.sqrt(problem.curvatures[0] / max(problem.curvatures[problem.rank - 1], 1e-300))
-    cause = _("The valley is {ratio} times as long as it is wide.").format(ratio=roughly(narrowness))
-    if not problem.model.standardise:
-        return cause, Remedy(_("Standardise"), run={"alpha": None}, model={"standardise": True})
+    problem, plan, automatic = moment.track.problem, moment.track.plan, _automatic(moment)
+    alpha = plan.alpha_at(moment.iteration)
+    if isinstance(problem, Regression) and not problem.model.standardise and _narrowness(problem) > 30:
+        return _narrow_valley(problem), Remedy(_("Standardise"), {"alpha": None}, {"standardise": True})
+    afresh: dict[str, Any] = {"alpha": None, "decay": 0.0}
+    all_rows = Remedy(_("Use all rows"), afresh | {"batch_size": None})
+    if plan.decay and alpha < automatic / 2:
+        steady = Remedy(_("Use a steady α = {alpha}").format(alpha=number(automatic)), afresh | {"alpha": automatic})
+        near = problem.goal and problem.goal.gap(moment.theta) < 0.1  # there, a steady α would only bring noise
+        return _("α has decayed to {alpha}.").format(
+            alpha=number(alpha, 2)
+        ), all_rows if plan.batches and near else steady
+    if plan.alpha <= automatic / 3:
+        return _("α = {alpha} is too small.").format(alpha=number(plan.alpha)), _use_alpha(automatic)
     if plan.batches:
-        return cause, _larger_batch(moment)
-    return cause, faster or (None if problem.model.l2 else _add_l2())
+        return _("Small batches need small steps."), all_rows
+    if not problem.goal:
+        return "", None if plan.optimiser.stride else Remedy(_("Use Adam"), afresh | {"optimiser": "adam"})
+    momentum = Remedy(_("Use momentum"), afresh | {"optimiser": "momentum"}) if plan.optimiser.gain == 1 else None
+    if not isinstance(problem, Regression):
+        return "", momentum
+    return _narrow_valley(problem), momentum or (None if problem.model.l2 else _add_l2())
+
+
+def _narrowness(problem: Regression) -> float:
+    """The length of a contour near the optimum, over its width."""
+    return math.sqrt(float(problem.curvatures[0]) / max(float(problem.curvatures[problem.rank - 1]), 1e-300))
+
+
+def _narrow_valley(problem: Regression) -> str:
+    ratio = _narrowness(problem)
+    cause = _("The valley is {ratio} times as long as it is wide.")
+    return cause.format(ratio=roughly(ratio)) if 5 <= ratio < math.inf else ""
 
 
 def _add_l2() -> Remedy:
     return Remedy(_("Add L2, λ = 1"), model={"l2": 1.0})
 
 
-def _larger_batch(moment: Moment) -> Remedy:
-    batches = moment.track.plan.batches
+def _less_noise(moment: Moment) -> Remedy:
+    plan, batches = moment.track.plan, moment.track.plan.batches
     assert batches
-    size = max(4 * batches.size, 8)
-    if size >= batches.m:
+    # More rows hardly shorten steps that divide the gradient's size away, but they do centre them on the optimum.
+    centred_strides = plan.optimiser.stride and moment.track.progress.circles_optimum(moment.iteration)
+    if not plan.fades and (centred_strides or plan.alpha > 2 * _automatic(moment)):
+        return _smaller_alpha(moment)
+    # A short last batch would be as noisy as ever.
+    sizes = range(max(4 * batches.size, 8), batches.m // 2 + 1)
+    size = next((size for size in sizes if 4 * (batches.m % size or size) >= 3 * size), None)
+    if size is None:
         return Remedy(_("Use all rows"), run={"batch_size": None})
     # The same α with more rows: an automatic one would grow with the batch, and the noise with it.
-    changes = {"batch_size": size, "alpha": moment.track.plan.alpha}
-    return Remedy(_("Use batches of {size}").format(size=size), run=changes)
+    return Remedy(_("Use batches of {size}").format(size=size), run={"batch_size": size, "alpha": plan.alpha})
 
 
 def _oscillating(moment: Moment, diagnosis: Diagnosis) -> Words:
     plan = moment.track.plan
-    values = {"alpha": number(plan.alpha), "limit": number(diagnosis.alpha_limit)}
-    if plan.optimiser.stride:
-        message = _("This optimiser's steps stay about α = {alpha} long, so they keep jumping across the valley.")
-        return message.format(**values), _use_alpha(round_down(plan.alpha / 4))
-    message = _("At α = {alpha} each step overshoots the valley floor and the next turns back.")
+    if plan.optimiser.stride and not plan.optimiser.never_forgets:
+        message = _("This optimiser divides the gradient's size away, so at α = {alpha} it jumps across the valley.")
+    else:
+        message = _("At α = {alpha} the steps overshoot the valley floor and turn back.")
     if diagnosis.alpha_limit:
         message += " " + _("Above {limit} it would diverge.")
-    return message.format(**values), _smaller_alpha(moment)
+    message = message.format(alpha=number(plan.alpha_at(moment.iteration)), limit=number(diagnosis.alpha_limit))
+    if plan.optimiser.stride and plan.alpha <= _automatic(moment) and (diagnosis.gap or 0) > 0.1:
+        return message, _why_slow(moment)[1]  # with so far to go, shorter steps would make it worse
+    return message, _smaller_alpha(moment)
 
 
 def _noisy(moment: Moment, diagnosis: Diagnosis) -> Words:
-    batches = moment.track.plan.batches
-    assert batches
-    message = _(
-        "Each step sees {size:,} of the {rows:,} rows and pulls its own way, "
-        "so the run wanders {gap} from the optimum and gets no closer."
-    )
-    return message.format(size=batches.size, rows=batches.m, gap=percent(diagnosis.gap or 0, 1)), _larger_batch(moment)
+    plan = moment.track.plan
+    assert plan.batches
+    cause = _("Each step sees {size:,} of the {rows:,} rows and pulls its own way.")
+    if plan.fades:
+        effect = _("The run wanders {gap} from the optimum, and its shrinking steps bring it closer only slowly.")
+    else:
+        effect = _("The run wanders {gap} from the optimum and gets no closer.")
+    values = {"size": plan.batches.size, "rows": plan.batches.m, "gap": percent(diagnosis.gap or 0, 1)}
+    return f"{cause} {effect}".format(**values), _less_noise(moment)
 
 
 def _diverging(moment: Moment, diagnosis: Diagnosis) -> Words:
     plan, remedy = moment.track.plan, _smaller_alpha(moment)
     values = {"alpha": number(plan.alpha, 6), "limit": number(diagnosis.alpha_limit, 6), "cost": number(moment.cost, 3)}
-    if diagnosis.alpha_limit:
+    if diagnosis.alpha_limit and plan.alpha > diagnosis.alpha_limit:
         message = _(
             "α = {alpha} is too large: each step overshoots by more than the last. Any α below {limit} is safe."
         )
         return message.format(**values), remedy
     if moment.cost < moment.track.history.costs[0] and isinstance(moment.track.problem, Terrain):
-        return _("J has fallen to {cost} and keeps falling: this way the formula has no minimum.").format(
-            **values
-        ), None
-    message = _("α = {alpha} is too large: the steps overshoot, and J has grown to {cost}. Try α = {safe}.")
-    return message.format(safe=number(remedy.run["alpha"]), **values), remedy
+        message = _("J has fallen to {cost} and keeps falling: this way the formula has no minimum.")
+        return message.format(**values), None
+    if moment.cost <= moment.track.history.costs[0]:
+        return _("α = {alpha} is too large: the next step overflows.").format(**values), remedy
+    return _("α = {alpha} is too large: the steps overshoot, and J has grown to {cost}.").format(**values), remedy
 
 
 def _separable(moment: Moment, diagnosis: Diagnosis) -> Words:

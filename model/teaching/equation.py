@@ -19,10 +19,10 @@ def equation(problem: Regression, fit: Fit, digits: int = 4, most_terms: int = 3
     with np.errstate(all="ignore"):
         shares = np.abs(weights) * effects
         shown = ~(_truly_zero(problem, effects) & (shares < 1e-3)) & (weights != 0)
-    if problem.model.degree > 1 and problem.exact:
-        # Where large terms nearly cancel, four digits of each would describe another curve altogether.
-        cancelling = np.nan_to_num(np.abs(problem.exact.fit.in_own_units) * effects, posinf=1e12).max()
-        digits = min(max(digits, 3 + int(math.log10(max(cancelling, 1)))), 15)
+        if problem.model.degree > 1 and problem.exact:
+            # Where large terms nearly cancel, four digits of each would describe another curve altogether.
+            cancelling = np.nan_to_num(np.abs(problem.exact.fit.in_own_units) * effects, posinf=1e12).max()
+            digits = min(max(digits, 3 + int(math.log10(max(cancelling, 1)))), 15)
     order = [*range(problem.basis.has_intercept, len(weights)), *([0] if problem.basis.has_intercept else [])]
     parts = [_product(weights[j], problem.term_names[j], digits) for j in order if shown[j]]
     if len(parts) > most_terms:

@@ -1,0 +1,125 @@
+"""What is recorded of a run, how runs are lined up, and the arithmetic shown for a step."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from engine_kit import finished, landscape, random_experiment, track_of
+from pytest import approx
+
+from model import comparing
+from model.data.examples import example
+from model.experiment import Run, StopRule
+from model.history import History
+from model.maths.descent import Block, descend
+from model.maths.optimisers import OPTIMISERS
+from model.teaching import board
+from model.teaching.step import Step
+from model.timeline import Timeline
+from model.track import Moment
+
+LINEAR, LOGISTIC = random_experiment(0, rows=23), random_experiment(0, "logistic", rows=23)
+ENDINGS = [
+    (LINEAR, {"optimiser": "adam"}, "converged"),
+    (LINEAR, {"optimiser": "momentum", "batch_size": 4}, "noisy"),
+    (LINEAR, {"alpha": 2.0}, "diverged"),
+    (LINEAR, {"alpha": 1e-9}, "hopeless"),
+    (LOGISTIC, {"stop": StopRule("change", 1e-6)}, "change"),
+    (LOGISTIC, {"stop": StopRule("change", 1e-3), "batch_size": 5}, "change"),
+    (LOGISTIC, {"stop": StopRule("gradient", 1e-3), "decay": 0.01}, "gradient"),
+    (LOGISTIC, {"stop": StopRule("gradient", 0.05), "batch_size": 5}, "gradient"),
+    (landscape("log(x)"), {}, "domain"),
+    (landscape("x^2 - y^2"), {}, "diverged"),
+]
+
+
+@pytest.mark.parametrize(("experiment", "run", "cause"), ENDINGS)
+def test_the_cutting_into_blocks_changes_nothing(experiment, run, cause):
+    whole = finished(experiment, **run)
+    assert whole.stop.cause == cause
+    for size in (1, 7, 1000):
+        track = track_of(experiment, **run)
+        while not track.stop:
+            track.extend(descend(track.plan, track.history.newest, size))
+        kept = slice(whole.iteration + 1)
+        assert track.stop == whole.stop
+        assert np.array_equal(track.history.thetas[kept], whole.track.history.thetas[kept])
+
+
+def worked_out(text):
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "**" + power[0], text)
+    text = re.sub(r"√([\d.e−]+)", r"√(\1)", text).replace("√", "sqrt").replace("ε", "1e-8")
+    text = text.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹−×", "0123456789-*"))
+    return eval(text, {"sqrt": math.sqrt, "σ": lambda z: 1 / (1 + math.exp(-z))})
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+@pytest.mark.parametrize(
+    ("experiment", "size"),
+    [(LINEAR, None), (LINEAR.with_model(l2=3, test_share=0.2), 2), (LOGISTIC, 2), (example("bowl"), None)],
+)
+def test_the_board_adds_up_to_the_recorded_step(experiment, size, optimiser):
+    track = finished(experiment, 14, optimiser=optimiser, batch_size=size, alpha=0.05, decay=0.1).track
+    for at in (0, 1, 11, 13):
+        step = Step(Moment(track, at))
+        assert np.array_equal(step.next_theta, track.history.thetas[at + 1])
+        if experiment.has_data:
+            rows = step.rows(slice(None))
+            pull = track.problem.shrink * np.append(0, step.theta[1:])
+            assert rows.shares.sum(axis=0) + pull == approx(step.gradient)
+            assert np.array_equal(rows.y, experiment.table.column("y").values[rows.in_table])
+        lines = [line.split(";")[0] for section in board.stages(step, 9) for line in section.lines]
+        sums = [re.split(" [=←] ", line) for line in lines if not re.search("…|= .*w|∇", line)]
+        for line, working, result in sums:
+            assert worked_out(working) == approx(worked_out(result), rel=2e-3, abs=5e-3), line
+        results = {name: worked_out(result) for name, _, result in sums}
+        assert [results[name] for name in track.problem.names] == approx(step.next_theta, rel=1e-4, abs=1e-12)
+
+
+@pytest.mark.parametrize("last", [5, 100, 3000, 12_799, 12_800, 99_999])
+def test_an_outline_keeps_every_spike(last):
+    costs, spikes = np.ones(100_000), [last // 3, last // 2, last - 1]
+    costs[spikes], costs[last + 1 :] = [5, -5, 9], 99
+    history = History(Block(0, costs[:, None], np.empty((len(costs), 0, 1)), costs, costs[:, None], False))
+    history.outline(99_999, 100)
+    outline = history.outline(last, 100).tolist()
+    assert {0, last, *spikes} <= set(outline)
+    assert outline == sorted(set(outline)) and outline[-1] == last and len(outline) <= 110
+
+
+def test_runs_wait_for_each_other_then_go_on_together():
+    runs = (Run(0, alpha=0.2), Run(1, stop=StopRule("iterations", 5)), Run(2, alpha=5.0), Run(3, visible=False))
+    timeline = Timeline.of(replace(LINEAR, runs=runs))
+    end = timeline.reach()
+    alone = [finished(replace(LINEAR, runs=(run,))).iteration for run in runs[:3]]
+    assert timeline.iterations(end) == dict(enumerate(alone)) and end == max(alone)
+    assert timeline.iterations(timeline.reach(end + 3)) == {0: end + 3, 1: 8, 2: alone[2]}
+    edited = Timeline.of(timeline.experiment.with_run(alpha=0.1), timeline)
+    assert edited.tracks[1] is timeline.tracks[1] and edited.tracks[0] is not timeline.tracks[0]
+
+
+def test_runs_lined_up_by_rows_seen():
+    runs = tuple(Run(colour, batch_size=size, alpha=0.01) for colour, size in enumerate([None, 5, 2]))
+    timeline = Timeline.of(replace(LINEAR, runs=runs, by_rows_seen=True))
+    assert timeline.iterations(timeline.reach(11)) == {0: 0, 1: 4, 2: 11}
+    assert timeline.iterations(timeline.reach(24)) == {0: 2, 1: 10, 2: 24}
+    assert all(timeline.cursor_near(timeline.place_of(cursor)) == cursor for cursor in range(40))
+    assert timeline.iterations(timeline.reach()) == {c: track.stop.iteration for c, track in timeline.tracks.items()}
+
+
+@pytest.mark.parametrize("comparison", comparing.COMPARISONS.values())
+@pytest.mark.parametrize("name", ["first-steps", "measurements", "exam"])
+def test_comparisons_give_distinct_runs_that_do_not_diverge(name, comparison):
+    experiment = comparison(example(name), track_of(example(name)))
+    timeline = Timeline.of(experiment)
+    timeline.reach(100)
+    assert not any(track.stop and track.stop.diverged for track in timeline.tracks.values())
+    assert not any(name.startswith("Run") for name in comparing.run_names(experiment).values())
+
+
+def test_continuing_starts_where_the_run_is():
+    moment = finished(LINEAR, 3)
+    raw = track_of(comparing.continue_from(LINEAR, moment).with_model(standardise=False))
+    assert raw.history.costs[0] == approx(moment.cost)
