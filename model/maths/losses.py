@@ -56,9 +56,19 @@ class CrossEntropy:
     def total_and_errors(self, scores: Floats, y: Floats) -> tuple[float, Floats]:
         tail = np.exp(-np.abs(scores))
         wrong_side = (scores >= 0) - y  # ±1 where the score's sign is wrong, else 0
-        total = wrong_side.dot(scores) + np.log1p(tail).sum()
+        total = wrong_side.dot(scores) + _sum_of_log1p(tail)
         tail /= 1 + tail  # now the probability of the less likely class
         return float(total), wrong_side - np.copysign(tail, scores + 0.0)  # + 0.0 turns −0 into 0
+
+
+def _sum_of_log1p(tails: Floats) -> float:
+    """Σ log(1 + tail). Logarithms are slow, so on many rows take the log of products: log a + log b = log ab."""
+    if len(tails) > 1024:
+        products = np.multiply.reduceat(1 + tails, np.arange(0, len(tails), 512))  # each at most 2⁵¹²
+        total = float(np.log(products).sum())
+        if total > 1:  # a smaller one would lose digits in 1 + tail
+            return total
+    return float(np.log1p(tails).sum())
 
 
 def sigmoid(z: Floats) -> Floats:

@@ -12,6 +12,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from model.maths import metrics
 from model.maths.batches import Batches
+from model.maths.losses import CROSS_ENTROPY
 from model.maths.objective import CHUNK
 from model.maths.optimisers import OPTIMISERS
 from model.teaching.scikit import scikit_learn_code
@@ -37,6 +38,13 @@ def test_cross_entropy_is_finite_far_out():
     objective = track_of(random_experiment(1, "logistic")).problem.objective
     cost, gradient = objective.cost_and_gradient(np.array([1e9, -1e12, 1e6]))
     assert np.isfinite([cost, *gradient]).all()
+
+
+@pytest.mark.parametrize("distance", [0, 5, 50])
+def test_cross_entropy_keeps_its_digits_on_many_rows(distance):
+    scores = distance * (1 + np.random.RandomState(0).rand(5000))
+    total = CROSS_ENTROPY.total_and_errors(scores, np.ones(5000))[0]
+    assert total == approx(np.logaddexp(0, -scores).sum(), rel=1e-12, abs=0)
 
 
 def plain_loop(X, y, kind, name, size, shuffle, steps, alpha=0.02, decay=0.01, l2=2.0):
