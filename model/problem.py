@@ -173,7 +173,7 @@ class Regression(Problem):
     @cached_property
     def usual_size(self) -> float:
         """About how far θ must move from 0 to account for all of J."""
-        return math.sqrt(2 * self.cost(self.default_start) / self.steepest) if self.steepest else 0.0
+        return math.sqrt(2 * self.cost(self.default_start) / self.steepest) if self.steepest > 1e-300 else 0.0
 
     @property
     def m(self) -> int:

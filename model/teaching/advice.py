@@ -141,9 +141,9 @@ def _crawling(moment: Moment, diagnosis: Diagnosis) -> Words:
 def _why_slow(moment: Moment) -> Words:
     problem, plan, automatic = moment.track.problem, moment.track.plan, _automatic(moment)
     alpha = plan.alpha_at(moment.iteration)
-    if isinstance(problem, Regression) and not problem.model.standardise and _narrowness(problem) > 30:
-        return _narrow_valley(problem), Remedy(_("Standardise"), {"alpha": None}, {"standardise": True})
     afresh: dict[str, Any] = {"alpha": None, "decay": 0.0}
+    if isinstance(problem, Regression) and not problem.model.standardise and _narrowness(problem) > 30:
+        return _narrow_valley(problem), Remedy(_("Standardise"), afresh, {"standardise": True})
     all_rows = Remedy(_("Use all rows"), afresh | {"batch_size": None})
     if plan.decay and alpha < automatic / 2:
         steady = Remedy(_("Use a steady α = {alpha}").format(alpha=number(automatic)), afresh | {"alpha": automatic})
@@ -160,6 +160,8 @@ def _why_slow(moment: Moment) -> Words:
     momentum = Remedy(_("Use momentum"), afresh | {"optimiser": "momentum"}) if plan.optimiser.gain == 1 else None
     if not isinstance(problem, Regression):
         return "", momentum
+    if _narrowness(problem) > 1000:  # even ten times as fast would take millions of steps
+        momentum = None
     return _narrow_valley(problem), momentum or (None if problem.model.l2 else _add_l2())
 
 

@@ -146,13 +146,15 @@ def test_crawling_runs_take_about_as_long_as_forecast(kind, run):
         (example("boston").with_model(standardise=False), "Standardise"),
         (example("boston").with_run(decay=1), "Use a steady α = 0.1"),
         (example("wave").with_model(degree=6), "Use momentum"),
+        (example("wave").with_model(degree=12), "Add L2, λ = 1"),
         (example("rosenbrock"), "Use Adam"),
     ],
 )
 def test_the_remedy_for_crawling_fits_its_cause(experiment, label):
     slow = finished(experiment, 1000)
     assert (state(slow), advise(slow).remedy.label) == ("crawling", label)
-    assert remedied(experiment, slow).iteration < advise(slow).diagnosis.steps_left / 3
+    cured = remedied(experiment, slow)
+    assert state(cured) == "converged" and cured.iteration < advise(slow).diagnosis.steps_left / 3
 
 
 @pytest.mark.parametrize("optimiser", OPTIMISERS)
