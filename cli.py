@@ -1,22 +1,25 @@
 """The command line. Qt is imported only if a window or a picture is asked for."""
 
-import argparse
 import io
 import json
 import os
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NoReturn
+from pathlib import Path
 
-from model.i18n import _, set_language
+from model import VERSION
+from model.arguments import Parser, add_experiment_arguments
+from model.data.left_out import rows_left_out
+from model.i18n import LANGUAGES, _, set_language, system_language
 from model.limits import InputError
-from model.maths.optimisers import OPTIMISERS
-from model.options import experiment_from
-from model.report import readable, summary
+from model.options import Opened, is_saved_experiment, open_source
 from model.timeline import Timeline
 from model.track import Moment
+
+PICTURES = (".png", ".svg", ".pdf", ".gif")
 
 
 def run(words: list[str]) -> int:
@@ -24,10 +27,9 @@ def run(words: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old console may have no α
     try:
+        set_language(_language_asked_for(words) or system_language())
         command = words[0] if words and words[0] in _COMMANDS else ""
-        options = _parser(command).parse_args(words[1:] if command else words)
-        set_language(options.lang or "en")
-        return _COMMANDS[command](options)
+        return _COMMANDS[command](parser_for(command).parse_args(_joined(words[1:] if command else words)))
     except InputError as error:
         return _fail(str(error), 2)
     except MemoryError:
@@ -46,98 +48,123 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _open_window(options: argparse.Namespace) -> int:
+def _joined(words: list[str]) -> list[str]:
+    """argparse takes the value in `--formula -x^2` or `--start -1,2` for another option, unless = joins them."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in ("--formula", "--start") and not word.startswith("--"):
+            joined[-1] += "=" + word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _language_asked_for(words: list[str]) -> str | None:
+    """Read before the other words, since their help and their errors are in that language."""
+    parser = Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", choices=list(LANGUAGES))
+    return parser.parse_known_args(words)[0].lang
+
+
+def _open_window(options: Namespace) -> int:
     from gui.launch import launch
 
-    return launch(experiment_from(options))
+    return launch(options)
 
 
-def _fit(options: argparse.Namespace) -> int:
-    experiment = experiment_from(options)
+def _fit(options: Namespace) -> int:
+    from model.report import readable, summary
+
+    opened = open_source(options)
+    experiment = opened.saved.experiment
     experiment = replace(experiment, runs=(experiment.run,), selected=0)
     timeline = Timeline.of(experiment)
     if timeline.trouble:
         raise InputError(timeline.trouble)
     track = timeline.tracks[experiment.run.colour]
-    moment = Moment(track, track.finish(_counter()).iteration)
-    print(
-        json.dumps(summary(experiment, moment), allow_nan=False) if options.json else readable(experiment, moment),
-        flush=True,
-    )
+    moment = Moment(track, track.finish(_counter("{:,}")).iteration)
+    if options.json:
+        print(json.dumps(summary(experiment, moment) | {"left_out": _left_out(opened)}, allow_nan=False), flush=True)
+    else:
+        print(readable(experiment, moment), *_left_out(opened), sep="\n", flush=True)
     return 0
 
 
-def _counter() -> Callable[[int], None]:
-    """On a terminal, a run that takes a while shows how far it is. The report then overwrites that."""
+def _left_out(opened: Opened, most: int = 5) -> list[str]:
+    """The first few lines of each kind that the fit did not use."""
+    experiment = opened.saved.experiment
+    rows = rows_left_out(experiment.table, experiment.model, most) if experiment.has_data else []
+    lines = [(aside.line, f"{aside.reason}: {aside.text[:60]}") for aside in opened.asides[:most]]
+    lines += [(row.line, row.reason) for row in rows if row.line]
+    return [_("Line {n} is left out: {reason}").format(n=line, reason=reason) for line, reason in sorted(lines)]
+
+
+def _export(options: Namespace) -> int:
+    from model.files import exporting, saved, tables
+
+    path = Path(options.to)
+    kind = path.suffix.lower()
+    if kind not in (".descent", ".csv", ".py", *PICTURES):
+        raise InputError(
+            _("“{name}” must end in .descent, .csv, .py, .png, .svg, .pdf or .gif.").format(name=path.name)
+        )
+    opened, report = open_source(options), _counter("{:.0%}")
+    experiment, view = opened.saved.experiment, opened.saved.view
+    if opened.path and kind != ".descent" and path.exists() and path.samefile(opened.path):
+        raise InputError(_("That would write over the data file itself. Choose another name."))
+    keeps_cursor = opened.path and is_saved_experiment(opened.path) and options.iterations is None and kind != ".gif"
+    if kind == ".py":
+        exporting.write_script(path, experiment, None, report)
+    elif kind == ".csv" and options.data:
+        if not experiment.has_data:
+            raise InputError(_("A landscape has no data to export."))
+        tables.write_data(path, experiment.table, report)
+    elif kind == ".csv":
+        exporting.write_iterations(path, experiment, None, report)
+    else:
+        scene = exporting.computed_scene(experiment, opened.saved.cursor if keeps_cursor else None, view, report)
+        if kind == ".descent":
+            saved.save(path, saved.Saved(experiment, scene.cursor, view), report)
+        else:
+            from gui.export.headless import export_picture
+
+            export_picture(path, scene, options.plot)
+    return 0
+
+
+def _counter(form: str) -> Callable[[float], None]:
+    """On a terminal, work that takes a while shows how far it is. What is printed next overwrites that."""
     due = time.monotonic() + 0.5
 
-    def show(iteration: int) -> None:
+    def show(reached: float) -> None:
         nonlocal due
         if time.monotonic() > due and sys.stderr.isatty():
             due = time.monotonic() + 0.2
-            print(f"{iteration:,}", end="\r", file=sys.stderr, flush=True)
+            print(form.format(reached), end="\r", file=sys.stderr, flush=True)
 
     return show
 
 
-_COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {"": _open_window, "fit": _fit}
+_COMMANDS: dict[str, Callable[[Namespace], int]] = {"": _open_window, "fit": _fit, "export": _export}
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(message)
-
-
-def _parser(command: str) -> argparse.ArgumentParser:
+def parser_for(command: str) -> Parser:
     about = {
-        "": _("Open the window. `descent-lab fit --help` tells how to run without one."),
+        "": _("Open the window. `descent-lab fit` and `descent-lab export` work without one; each has its own --help."),
         "fit": _("Descend until the run stops, and report the result beside the exact answer."),
+        "export": _("Write the experiment, its iterations, a NumPy script, a picture or an animation to a file."),
     }
-    parser = _Parser(prog=f"descent-lab {command}".strip(), description=about[command], allow_abbrev=False)
-    source = parser.add_mutually_exclusive_group(required=bool(command))
-    source.add_argument("source", nargs="?", metavar="SOURCE", help=_("a data file"))
-    source.add_argument("--example", metavar="NAME", help=_("a built-in example, such as house or bowl"))
-    source.add_argument("--formula", help=_('a cost in one or two variables, such as "w1^2 + sin(w2)"'))
-    parser.add_argument("--lang", choices=["en", "zh"], help=_("the language"))
+    parser = Parser(prog=f"descent-lab {command}".strip(), description=about[command], allow_abbrev=False)
+    add = parser.add_argument
+    add("--version", action="version", version=f"Descent Lab {VERSION}")
+    add("--lang", choices=list(LANGUAGES), help=_("the language; default: the system's"))
     if command == "fit":
-        parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
-    _add_model_options(parser.add_argument_group(_("model")).add_argument)
-    _add_descent_options(parser.add_argument_group(_("descent")))
-    _add_reading_options(parser.add_argument_group(_("reading a file (all detected unless given)")).add_argument)
+        add("--json", action="store_true", help=_("print one JSON object"))
+    elif command == "export":
+        add("--to", metavar="PATH", required=True, help=".descent .csv .py .png .svg .pdf .gif")
+        add("--plot", metavar="NAME", help=_("one panel, such as data, contour or loss; default: the whole board"))
+        add("--data", action="store_true", help=_("write the data, not the iterations, to the .csv"))
+    else:
+        add("--lesson", metavar="N", help=_("start at lesson 1 to 14, or give a lesson file"))
+    add_experiment_arguments(parser, source_required=bool(command))
     return parser
-
-
-def _add_model_options(add: Callable[..., object]) -> None:
-    add("--target", metavar="COL", help=_("a name, or a position from 1; default: the last numeric column"))
-    add("--features", metavar="COL,COL", help=_('default: the other numeric columns; "" for the intercept alone'))
-    add("--model", dest="kind", choices=["linear", "logistic"])
-    add("--positive", metavar="LABEL", help=_("the class to tell from the rest"))
-    add("--threshold", type=float, metavar="P", help=_("call a row positive from this probability; default 0.5"))
-    add("--degree", type=int, metavar="N", help=_("polynomial terms up to this degree, 1 to 12"))
-    add("--no-intercept", dest="intercept", action="store_false", default=None, help=_("fit through the origin"))
-    add("--no-scale", dest="standardise", action="store_false", default=None, help=_("do not standardise"))
-    add("--l2", type=float, metavar="LAMBDA", help=_("the L2 penalty λ"))
-    add("--test-share", type=float, metavar="F", help=_("hold out this fraction of the rows"))
-
-
-def _add_descent_options(group: argparse._ArgumentGroup) -> None:
-    add = group.add_argument
-    add("--optimizer", dest="optimiser", choices=list(OPTIMISERS))
-    add("--alpha", type=float, metavar="A", help=_("the learning rate; default: automatic"))
-    add("--decay", type=float, metavar="D", help=_("step t uses α / (1 + D·t)"))
-    add("--batch-size", type=int, metavar="N", help=_("rows in each step; default: all"))
-    add("--no-shuffle", dest="shuffle", action="store_false", default=None, help=_("deal batches in file order"))
-    add("--seed", type=int, metavar="N", help=_("for shuffling and for choosing test rows"))
-    add("--start", metavar="V,V", help=_("as descended, b first; write --start=-1,2"))
-    stop = group.add_mutually_exclusive_group().add_argument
-    stop("--iterations", type=int, metavar="N", help=_("stop after exactly N updates"))
-    stop("--min-change", dest="change", type=float, metavar="E", help=_("stop when J changes by less than E"))
-    stop("--min-gradient", dest="gradient", type=float, metavar="E", help=_("stop when ‖∇J‖ is less than E"))
-
-
-def _add_reading_options(add: Callable[..., object]) -> None:
-    add("--sheet", metavar="NAME", help=_("which sheet of a workbook"))
-    add("--delimiter", metavar="CHAR", help=_("what separates the columns"))
-    add("--decimal", choices=[".", ","], metavar="CHAR", help=_("the decimal mark: . or ,"))
-    add("--header", action=argparse.BooleanOptionalAction, help=_("whether the first row names the columns"))
-    add("--skip", type=int, metavar="N", help=_("lines above the table"))

@@ -11,6 +11,7 @@ from model.data import dataset
 from model.data.table import Column, Table
 from model.experiment import Experiment, Formula, Model
 from model.i18n import _
+from model.limits import InputError
 from model.maths.formula import parse
 
 
@@ -34,7 +35,11 @@ def class_cell(experiment: Experiment, positive: bool) -> float:
     """What the target column holds for a new point of this class. "The rest" gets its commonest label."""
     target = experiment.table.column(experiment.model.target)
     one = dataset.positive_value(target, experiment.model.positive)
-    others = [value for value in dataset.class_values(target) if value != one] or [one - 1]
+    others = [value for value in dataset.class_values(target) if value != one]
+    if not (positive or others):
+        raise InputError(
+            _("“{name}” has only one label. Type another into the Table tab first.").format(name=target.name)
+        )
     return one if positive else max(others[: dataset.MOST_CLASSES], key=lambda value: (target.values == value).sum())
 
 
@@ -108,3 +113,20 @@ def with_formula(experiment: Experiment, text: str) -> Experiment:
     same = parse(text)[1] == parse(old.text)[1]
     runs = tuple(replace(run, start=run.start if same else None) for run in experiment.runs)
     return replace(experiment, source=Formula(text), runs=runs, example=None, title=_("Formula"))
+
+
+def set_cell(experiment: Experiment, row: int, name: str, text: str) -> Experiment:
+    """From what was typed. In a text column a new label may be made."""
+    from model.data.reading import parse_number
+
+    table, column, label = experiment.table, experiment.table.column(name), text.strip()
+    if column.labels is None or not label:
+        return change_row(experiment, row, {name: parse_number(label.replace("−", "-"))})
+    known = [old.casefold() for old in column.labels]
+    if label.casefold() not in known:
+        known.append(label.casefold())
+        table = table.with_column(replace(column, labels=(*column.labels, label)))
+    changed = change_row(replace(experiment, source=table), row, {name: known.index(label.casefold())})
+    if experiment.is_logistic and name == experiment.model.target and experiment.model.positive is None:
+        return changed.with_model(positive=_usual_positive(column))  # with a third label it is no longer obvious
+    return changed

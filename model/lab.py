@@ -47,9 +47,11 @@ class Lab(QObject):
 
     # Editing
 
-    def open(self, experiment: Experiment, cursor: int = 0, view: View | None = None) -> None:
+    def open(
+        self, experiment: Experiment, cursor: int = 0, view: View | None = None, undo_list: UndoList | None = None
+    ) -> None:
         """Turn to something else altogether."""
-        self.undo_list, self.view, self.pointer = UndoList(), view or View(), Pointer()
+        self.undo_list, self.view, self.pointer = undo_list or UndoList(), view or View(), Pointer()
         self._before_drag, self._held_alphas = None, {}
         self._opening += 1
         self.playhead.move_to(cursor)
@@ -88,11 +90,15 @@ class Lab(QObject):
         self.end_drag()
         self._replace(self.undo_list.redo(self.experiment))
 
+    def reword(self) -> None:
+        """The language has changed, and the timeline holds sentences in the old one."""
+        self._opening += 1
+        self._replace(self.experiment)
+
     def _replace(self, experiment: Experiment) -> None:
         # In a drag every result is a moment out of date; dropping them all would show nothing.
         self._token += self._before_drag is None
-        self.experiment = experiment
-        self.playhead.past_divergence = 0
+        self.experiment, self.playhead.past_divergence = experiment, 0
         self._send_job()
         self.edited.emit()
 
@@ -227,7 +233,8 @@ class Lab(QObject):
         painting = time.perf_counter() - self._received_at
         renew = self._needs_renewing
         seconds = 2 * FRAME if renew else min(max(FRAME - painting - 0.001, 0.003), 0.011)
-        job = Job(self._token, self.experiment, self.scene.timeline, renew, self._held_alphas, self._goal, seconds)
+        known = self.scene.timeline if self.scene.opening == self._opening else Timeline(self.experiment)
+        job = Job(self._token, self.experiment, known, renew, self._held_alphas, self._goal, seconds)
         self._busy = True
         self._job_ready.emit(job)
 

@@ -1,9 +1,9 @@
 """From the words of a command line to an experiment."""
 
 from argparse import Namespace
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,19 +11,36 @@ from model.data import dataset
 from model.data.examples import example
 from model.data.table import Column, Table
 from model.experiment import Experiment, Formula, Model, StopRule
+from model.files.saved import Saved, load
 from model.i18n import _
 from model.limits import InputError
 from model.notation import read_number
 from model.timeline import Timeline
+from model.view import View
+
+if TYPE_CHECKING:
+    from model.data.reading import Aside
 
 _MODEL_OPTIONS = ("positive", "degree", "intercept", "standardise", "l2", "test_share")
 _RUN_OPTIONS = ("optimiser", "alpha", "decay", "batch_size", "shuffle", "seed")
 _READING_OPTIONS = ("sheet", "delimiter", "decimal", "header", "skip")
 
 
-def experiment_from(options: Namespace) -> Experiment:
-    """Options that were not given are None, and leave the source's own settings alone."""
-    experiment = _source(options)
+@dataclass(frozen=True, eq=False)
+class Opened:
+    saved: Saved
+    asides: tuple["Aside", ...] = ()  # lines of a data file that are not part of its table
+    path: Path | None = None
+
+
+def open_source(options: Namespace, folder: Path = Path()) -> Opened:
+    """The experiment that the words describe. A file is looked for in `folder`."""
+    opened = _source(options, folder)
+    return replace(opened, saved=replace(opened.saved, experiment=with_options(opened.saved.experiment, options)))
+
+
+def with_options(experiment: Experiment, options: Namespace) -> Experiment:
+    """Options that were not given are None, and leave the experiment's own settings alone."""
     if experiment.has_data:
         experiment = _with_columns(experiment, options).with_model(**_given(options, (*_MODEL_OPTIONS, "seed")))
     elif _given(options, ("target", "features", "kind", "batch_size", *set(_MODEL_OPTIONS) - {"standardise"})):
@@ -41,16 +58,22 @@ def _given(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
 
 
-def _source(options: Namespace) -> Experiment:
+def _source(options: Namespace, folder: Path) -> Opened:
     if options.formula is not None:
-        return Experiment(Formula(options.formula), title=_("Formula"))
+        return Opened(Saved(Experiment(Formula(options.formula), title=_("Formula")), 0, View()))
     if options.source is None:
-        return example(options.example or "first-steps")
+        return Opened(Saved(example("first-steps" if options.example is None else options.example), 0, View()))
+    path = folder / options.source
+    if is_saved_experiment(path):
+        return Opened(load(path), path=path)
     from model.data.reading import ReadOptions, read_file
 
-    path = Path(options.source)
-    table = read_file(path, ReadOptions(**_given(options, _READING_OPTIONS))).table
-    return Experiment(table, Model(), title=path.name)
+    reading = read_file(path, ReadOptions(**_given(options, _READING_OPTIONS)))
+    return Opened(Saved(Experiment(reading.table, Model(), title=path.name), 0, View()), reading.asides, path)
+
+
+def is_saved_experiment(path: Path) -> bool:
+    return path.suffix.lower() == ".descent"
 
 
 def _with_columns(experiment: Experiment, options: Namespace) -> Experiment:

@@ -15,6 +15,7 @@ class Playhead:
     speed: int | None = 4  # steps a second when playing; None is flat out
     past_divergence: int = 0  # single steps that the user has insisted on
     glide: float = 1.0
+    animates: bool = True
     _owed: float = 0.0  # the part of a step that has come due
 
     def goal(self, timeline: Timeline) -> int:
@@ -24,7 +25,7 @@ class Playhead:
 
     def move_to(self, cursor: int, animate: bool = False) -> None:
         self.wanted, self.mode = max(cursor, 0), "paused"
-        self.glide = 0.0 if animate and self.is_slow else 1.0
+        self.glide = 0.0 if animate and self.animates and self.is_slow else 1.0
 
     @property
     def is_slow(self) -> bool:
@@ -40,7 +41,7 @@ class Playhead:
         if self.mode == "playing" and self.speed and shown >= self.goal(timeline):
             steps, self._owed = divmod(self._owed + seconds * self.speed, 1)
             if steps:
-                self.wanted, self.glide = shown + int(steps), 0.0 if self.is_slow else 1.0
+                self.wanted, self.glide = shown + int(steps), 0.0 if self.animates and self.is_slow else 1.0
 
     def settle(self, timeline: Timeline) -> int:
         """The cursor to show now. Playing stops at the end."""

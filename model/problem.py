@@ -54,9 +54,9 @@ class Problem:
 
     def theta_of(self, start: Start | None) -> Floats:
         if start and start.basis and self.basis and start.basis.terms == self.basis.terms:
-            return start.basis.convert(np.array(start.theta), self.basis)
+            return start.basis.convert(np.array(start.theta, dtype=float), self.basis)
         if start and not start.basis and len(start.theta) == len(self.names):
-            return np.array(start.theta)
+            return np.array(start.theta, dtype=float)
         return self.default_start  # also if a text feature has gained or lost a label since the start was chosen
 
 

@@ -1,6 +1,6 @@
 """Everything that is on screen at one instant. Panels draw this and nothing else."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from model.arrays import Floats
@@ -25,6 +25,10 @@ class Scene:
     glide: float = 1.0  # how much of the latest jump has been animated
     opening: int = 0  # changes when something else is opened, which is when plots choose their axes afresh
     dragging: bool = False
+
+    def at(self, cursor: int) -> "Scene":
+        """The same scene at another iteration that has been computed."""
+        return replace(self, cursor=cursor, moments=Scene.moments_at(self.timeline, cursor), glide=1.0)
 
     @staticmethod
     def moments_at(timeline: Timeline, cursor: int, earlier: dict[int, Moment] | None = None) -> dict[int, Moment]:

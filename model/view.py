@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from model.arrays import Floats
+from model.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,17 @@ class View:
 
 
 @dataclass(frozen=True, eq=False)
+class Trace:
+    """What a learner's own program printed, to be laid over the app's run."""
+
+    iterations: Ints
+    thetas: Floats | None
+    cost_iterations: Ints | None
+    costs: Floats | None
+    first_difference: int | None
+
+
+@dataclass(frozen=True, eq=False)
 class Pointer:
     """What the user is pointing at in one panel, for the others to show too."""
 
@@ -33,3 +44,6 @@ class Pointer:
     row: int | None = None  # of the table
     angle: float | None = None  # of the direction arrow, in radians; None is straight downhill
     stage: int | None = None  # of the step being walked through
+    is_asked_to_guess: bool = False  # then a click on the contour says where the next jump will land
+    guess: Floats | None = None
+    trace: Trace | None = None

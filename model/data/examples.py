@@ -91,7 +91,7 @@ def wave() -> Experiment:
     r = RandomState(8)
     x = (np.linspace(0.2, 6.1, 24) + r.uniform(-0.1, 0.1, 24)).round(2)
     table = Table.of({"x": x, "y": (np.sin(x) + r.normal(0, 0.25, 24)).round(2)})
-    return _predicting_last(table, degree=3, test_share=0.3)
+    return _predicting_last(table, degree=3, test_share=0.3, seed=3)
 
 
 def collinear() -> Experiment:

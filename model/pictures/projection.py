@@ -64,7 +64,9 @@ class AgainstFeature(Projection):
 
     def points(self, places: Ints | slice, fit: Fit | None = None) -> tuple[Floats, Floats]:
         data = self.dataset
-        return data.rows[places].astype(float) + 1 if self.feature is None else data.features[places, self.feature], data.y[places]
+        return data.rows[places].astype(float) + 1 if self.feature is None else data.features[
+            places, self.feature
+        ], data.y[places]
 
     def predictions(self, fit: Fit, places: Ints) -> Floats:
         scores = fit.scores(self.dataset.features[places])

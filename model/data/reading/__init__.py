@@ -10,7 +10,7 @@ columns.py             cells → number and text columns
 
 from model.data.reading.numbers import parse_number
 from model.data.reading.options import Ambiguous, Aside, Progress, Reading, ReadOptions
-from model.data.reading.reader import read_file, read_text
+from model.data.reading.reader import decode_file, read_file, read_text
 
 __all__ = [
     "Ambiguous",
@@ -18,6 +18,7 @@ __all__ = [
     "Progress",
     "ReadOptions",
     "Reading",
+    "decode_file",
     "parse_number",
     "read_file",
     "read_text",

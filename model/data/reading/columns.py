@@ -9,7 +9,7 @@ from model.arrays import Floats, Ints
 from model.data.reading.grid import Cells, Row
 from model.data.reading.numbers import Numbers
 from model.data.reading.options import Ambiguous, ReadOptions
-from model.data.reading.spelling import Kind
+from model.data.reading.spelling import Kind, as_typed
 from model.data.table import Column
 from model.i18n import _
 
@@ -88,7 +88,7 @@ def text_column(draft: Draft, lines: Ints) -> Column:
         cells = draft.cells[rows[start : start + _BATCH]].tolist()
         code_of = dict.fromkeys(cells, 0)
         for cell in code_of:
-            label = cell.decode().strip()
+            label = as_typed(cell.decode())
             code_of[cell] = codes.setdefault(label.casefold(), len(labels))
             if len(codes) > len(labels):
                 labels.append(label)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from model.data.reading.grid import Row
 from model.data.reading.options import ReadOptions
-from model.data.reading.spelling import CURRENCY, UNIT, Kind, spelling_of
+from model.data.reading.spelling import CURRENCY, UNIT, Kind, as_typed, spelling_of
 from model.i18n import _
 from model.limits import InputError
 
@@ -178,7 +178,7 @@ def _with_gappy_rows(rows: list[Row], first: int, length: int) -> int:
 
 
 def _names(header: Row, data: list[Row], length: int) -> list[str]:
-    names = [cell.strip() for cell in header.cells]
+    names = [as_typed(cell) for cell in header.cells]
     if len(names) >= length or all(row.reach <= len(names) for row in data):
         return names + [""] * (length - len(names))
     firsts = [row.cells[0].strip() for row in data]

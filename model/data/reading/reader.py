@@ -53,6 +53,12 @@ def read_text(text: str, options: ReadOptions = _DETECT, progress: Progress | No
     return _read_lines(Text(text.encode(errors="replace"), "utf_8_sig"), options, progress)
 
 
+def decode_file(path: Path) -> str:
+    """A file's text as it stands, for what is not a table."""
+    data = _contents(path)
+    return data.decode(Text(data).encoding, errors="replace")
+
+
 def _check(options: ReadOptions) -> None:
     if options.decimal not in (None, ".", ","):
         raise InputError(_("The decimal mark must be “.” or “,”."))

@@ -96,3 +96,11 @@ def _decimal_mark(digits: str) -> tuple[Kind, int]:
     if match := point or comma:
         return Kind.POINT if point else Kind.COMMA, len(match["fraction"] or "")
     return Kind.WORD, 0
+
+
+def as_typed(cell: str) -> str:
+    """A name or a label without its outer spaces, or the apostrophe that keeps a spreadsheet from running it."""
+    return _FORMULA_GUARD.sub("", cell.strip()) if "'" in cell else cell.strip()
+
+
+_FORMULA_GUARD = re.compile(r"""(?:^|(?<=;))'(?=[\s"]*[=+\-@＝＋－＠])""")

@@ -1,4 +1,6 @@
-"""Every panel: where it goes, when it applies, and which class draws it. A class is imported when first shown."""
+"""Every panel: where it goes, when it applies, and which class draws it. The window imports a class when it is
+first shown; lessons and the command line know panels by their keys.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -130,6 +132,7 @@ PANELS = (
         "predict.PredictPanel",
         _has_data,
     ),
+    Entry("table", NUMBERS, N_("Table"), N_("The data as cells that you can edit"), "table.TablePanel", _has_data),
 )
 
 
