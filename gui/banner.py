@@ -1,6 +1,7 @@
 """One line above the board: what to do, what went wrong, or how far a long task has got."""
 
 from collections.abc import Callable, Mapping
+from typing import Literal
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
@@ -12,6 +13,8 @@ from gui.controls.layouts import row
 from model.i18n import _
 from model.worker import Task
 
+Choices = Mapping[str, Callable[[], object]]  # buttons, by what they say
+
 
 class Banner(QFrame):
     def __init__(self) -> None:
@@ -19,7 +22,8 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self.label = plain_label(wrap=True)
         self.buttons: list[QPushButton] = []
-        self._hint = ""
+        self._hint: tuple[str, Choices] = ("", {})
+        self._shows: Literal["hint", "question", "news"] = "hint"
         self._task: Task | None = None
         self._task_title = ""
         self.is_problem = False
@@ -32,12 +36,24 @@ class Banner(QFrame):
         self.setLayout(self._row)
         self.setMinimumHeight(theme.px(30))
 
-    def hint(self, text: str) -> None:
+    def hint(self, text: str, choices: Choices) -> None:
         """What the banner goes back to when there is nothing else to say."""
-        self._hint = text
-        self.dismiss()
+        self._hint = text, choices
+        if self._shows != "question":
+            self.dismiss()
 
-    def say(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None, problem: bool = False) -> None:
+    def news(self, text: str) -> None:
+        """It stays until the next edit."""
+        self.say(text)
+        self._shows = "news"
+
+    def clear_news(self) -> None:
+        if self._shows == "news":
+            self.dismiss()
+
+    def say(self, text: str, choices: Choices | None = None, problem: bool = False) -> None:
+        """It stays until it is answered."""
+        self._shows = "news" if problem else "question"
         for button in self.buttons:
             button.hide()
             button.deleteLater()
@@ -58,7 +74,8 @@ class Banner(QFrame):
         self.say(text, problem=True)
 
     def dismiss(self) -> None:
-        self.say(self._hint)
+        self.say(*self._hint)
+        self._shows = "hint"
 
     def follow(self, task: Task, title: str) -> None:
         """A task that is over in a moment never shows."""
@@ -86,8 +103,8 @@ class Banner(QFrame):
                 self.dismiss()
 
     def _close(self) -> None:
-        if self.label.text() == self._hint:
-            self._hint = ""
+        if self._shows == "hint":
+            self._hint = "", {}
         self.dismiss()
 
     def _after_dismissing(self, action: Callable[[], object]) -> Callable[[], None]:

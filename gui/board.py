@@ -6,12 +6,11 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from gui import panel_table
 from gui.controls.buttons import explained, tool_button
 from gui.controls.layouts import column, holding, row
-from gui.panel_table import COST, DATA, LOSS, NUMBERS, PANELS, Entry
 from model.i18n import _
 from model.lab import Lab
+from model.panels import COST, DATA, LOSS, NUMBERS, PANELS, Entry, front
 from model.scene import Scene
 
 
@@ -51,7 +50,7 @@ class Card(QFrame):
 
     def arrange(self, scene: Scene) -> None:
         offered = [entry for entry in PANELS if entry.card == self.name and entry.applies(scene)]
-        entry = panel_table.front(self.name, scene)
+        entry = front(self.name, scene)
         if (offered, entry) == (self._offered, self.entry):
             return
         self.entry, self._offered = None, offered  # while it is None, the tab bar's signals are ours, not the user's
@@ -79,15 +78,32 @@ class Board(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
         self.cards = {name: Card(lab, name) for name in (DATA, COST, LOSS, NUMBERS)}
         self.rows = [self._row(DATA, COST), self._row(LOSS, NUMBERS)]
-        self.setSizes([1040, 1000])
+        self.layout_sizes = [300, 300, 500, 500, 500, 500]
 
     def _row(self, *names: str) -> QSplitter:
         pair = QSplitter(childrenCollapsible=False, handleWidth=6)
         for name in names:
             pair.addWidget(self.cards[name])
-        pair.setSizes([1000] * len(names))
         self.addWidget(pair)
         return pair
+
+    @property
+    def visible_cards(self) -> list[Card]:
+        return [card for card in self.cards.values() if not card.isHidden()]
+
+    @property
+    def layout_sizes(self) -> list[int]:
+        """How the splitters share the room; while some cards are hidden, how they last did."""
+        if self.isVisible() and len(self.visible_cards) == len(self.cards):
+            self._sizes = [size for splitter in (self, *self.rows) for size in splitter.sizes()]
+        return self._sizes
+
+    @layout_sizes.setter
+    def layout_sizes(self, sizes: list[int]) -> None:
+        if len(sizes) == 6 and all(isinstance(size, int) and 0 < size < 10**5 for size in sizes):
+            self._sizes = sizes
+            for k, splitter in enumerate((self, *self.rows)):
+                splitter.setSizes([10 * size for size in sizes[2 * k : 2 * k + 2]])
 
     def show_scene(self, scene: Scene, slow_panels_too: bool = True) -> None:
         for card in self.cards.values():
@@ -98,6 +114,11 @@ class Board(QSplitter):
             card.setVisible(name in shown)
         for pair in self.rows:
             pair.setVisible(any(self.cards[name].parent() is pair for name in shown))
+            # Two cards alone in a narrow board are better one above the other.
+            upright = len(shown) == 2 and self.width() < 1.7 * self.height()
+            pair.setOrientation(
+                Qt.Orientation.Vertical if upright and len(scene.view.cards) == 2 else Qt.Orientation.Horizontal
+            )
         for name in shown:
             if slow_panels_too or not self.cards[name].panel.is_slow:
                 self.cards[name].panel.show_scene(scene)

@@ -1,18 +1,24 @@
 """Starting Qt, and saying what is missing if it cannot start."""
 
 import gc
+import logging
 import os
 import signal
 import sys
+from argparse import Namespace
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
 from typing import TYPE_CHECKING, Any
 
 from gui.system_libraries import missing_packages
-from model.experiment import Experiment
-from model.i18n import _
+from model.i18n import LANGUAGES, _, set_language
 from model.limits import InputError
+from model.options import open_source
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
+
+    from gui.window import MainWindow
 
 
 def start_qt() -> "QApplication":
@@ -44,19 +50,50 @@ def _why_not(reason: str) -> str:
     return _("Qt cannot start: {reason}").format(reason=reason)
 
 
-def launch(experiment: Experiment) -> int:
+def launch(options: Namespace) -> int:
     application = start_qt()
     from pyqtgraph.util.garbage_collector import GarbageCollector
-
-    from gui.window import MainWindow
-    from model.lab import Lab
 
     # Python may otherwise collect on the worker's thread, and destroying a widget there crashes Qt.
     collector = GarbageCollector()  # noqa: F841 (it works for as long as it is held)
     sys.setswitchinterval(0.001)  # a busy background thread must not keep the window waiting for the GIL
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow(Lab(experiment))
-    sys.excepthook = window.report_error
-    window.show()
+    window = open_window(options)
+    _log_errors(window)
     gc.freeze()  # what exists by now lives to the end, so collections can skip it
     return application.exec()
+
+
+def open_window(options: Namespace) -> "MainWindow":
+    from PySide6.QtCore import QLocale
+
+    from gui import preferences
+    from gui.window import MainWindow
+    from model.lab import Lab
+
+    language = options.lang or preferences.get("language", "") or QLocale.system().uiLanguages()[0][:2]
+    set_language(language if language in LANGUAGES else "en")
+    opened = open_source(options)
+    if options.lesson is not None:
+        from model.teaching.lessons.reading import find_lesson
+
+        find_lesson(options.lesson)  # a fault in it is bad input, and is reported before any window opens
+    window = MainWindow(Lab(opened.saved.experiment, opened.saved.cursor, opened.saved.view))
+    window.document.came_from(opened)
+    window.show()
+    if options.lesson is not None:
+        window.start_lesson(options.lesson)
+    window.document.offer_unsaved_work()
+    return window
+
+
+def _log_errors(window: "MainWindow") -> None:
+    from gui import preferences
+
+    with suppress(OSError):  # with nowhere to write, they go to the terminal
+        preferences.home().mkdir(parents=True, exist_ok=True)
+        log = RotatingFileHandler(
+            preferences.home() / "errors.log", maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
+        )
+        logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
+    sys.excepthook = window.report_error

@@ -2,105 +2,201 @@
 
 import logging
 import time
+from collections.abc import Callable
 from types import TracebackType
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow
 
-from gui import theme
+from gui import appearance, preferences
+from gui.background import Background
 from gui.banner import Banner
 from gui.board import Board
 from gui.controls.layouts import column, holding, row
+from gui.document import Document
 from gui.menus import Menus
 from gui.settings.sidebar import Sidebar
-from gui.transport import Status, Transport
+from gui.transport import SPEEDS, Status, Transport
+from model import i18n
 from model.data.examples import EXAMPLES
 from model.i18n import _
 from model.lab import Lab
+
+if TYPE_CHECKING:
+    from gui.guides.guide import Guide
 
 SLOW_PANEL_PAUSE = 0.08  # seconds between refreshes of text, while things move faster than anyone reads
 
 
 class MainWindow(QMainWindow):
+    banner: Banner
+    board: Board
+    middle: QHBoxLayout  # a guide puts itself at the left of this
+
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self.lab = lab
+        self.document, self.background = Document(self), Background(self)
+        self.guide: Guide | None = None  # a lesson or an exercise, while one is open
+        self.is_presenting, self.shows_settings = False, True
+        self.note_on_opening = ""
         self._opening = -1
         self._next_slow_refresh = 0.0
         self._slow_refresh = QTimer(self, singleShot=True)
         self._slow_refresh.timeout.connect(self._show_scene)
+        self.setAcceptDrops(True)
+        speed = preferences.get("speed", 4) or None
+        lab.set_speed(speed if speed in SPEEDS else 4)
         self.build()
+        appearance.restore_layout(self)
         lab.changed.connect(self._show_scene)
         lab.edited.connect(self._show_edit)
         lab.refused.connect(self._show_refusal)
-        self.resize(
-            self.screen()
-            .availableSize()
-            .boundedTo(
-                self.screen().availableSize() * 0.85
-                if self.screen().availableSize().width() > 1500
-                else self.screen().availableSize()
-            )
-        )
+        QApplication.styleHints().colorSchemeChanged.connect(self.build)
 
     def build(self) -> None:
-        """Make every widget afresh. All state is in the lab, so nothing is lost."""
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        theme.apply(application, application.styleHints().colorScheme() == Qt.ColorScheme.Dark)
-        lab = self.lab
+        """Make every widget afresh, in the current language and look. All state is in the lab, so nothing is lost."""
+        appearance.apply(self)
+        lab, sizes = self.lab, self.board.layout_sizes if self.centralWidget() else None
+        lab.playhead.animates = not preferences.get("reduced_motion", False)
         self.banner, self.sidebar, self.board = Banner(), Sidebar(lab), Board(lab)
         self.transport, self.status = Transport(lab), Status(lab)
+        self.sidebar.data.left_out_wanted.connect(self._show_left_out)
+        for action in self.actions():
+            self.removeAction(action)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        middle = row(self.sidebar, (self.board, 1))
-        centre = holding(column(self.banner, (middle, 1), self.transport, self.status, spacing=5, margins=(6, 2, 6, 3)))
+        self.middle = row(self.sidebar, (self.board, 1))
+        centre = holding(
+            column(self.banner, (self.middle, 1), self.transport, self.status, spacing=5, margins=(6, 2, 6, 3))
+        )
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(centre)
         centre.setFocus()
+        if sizes:
+            self.board.layout_sizes = sizes
+        if self.guide:
+            self.guide.build()
         self._opening = -1
         self._show_edit()
         self._show_scene()
 
+    # Showing
+
     def _show_scene(self) -> None:
-        scene, started = self.lab.scene, time.perf_counter()
-        hurried = (
-            self.lab.is_playing or scene.dragging or bool(self.lab.catching_up)
-        ) and started < self._next_slow_refresh
-        if scene.opening != self._opening:
-            self._opening, example = scene.opening, EXAMPLES.get(scene.experiment.example or "")
-            self.banner.hint(_(example.hint) if example else _("Press → to take one step, or Space to play."))
+        lab, scene, started = self.lab, self.lab.scene, time.perf_counter()
+        is_fast = (lab.is_playing and not lab.playhead.is_slow) or scene.dragging or bool(lab.catching_up)
+        hurried = is_fast and started < self._next_slow_refresh
+        if scene.opening != self._opening and scene.experiment is lab.experiment:
+            self._opening = scene.opening
+            self._greet()
         self.board.show_scene(scene, slow_panels_too=not hurried)
         self.transport.show_scene(scene)
         if hurried:
             self._slow_refresh.start(round(1000 * (self._next_slow_refresh - started)) + 1)
-        else:
-            self._slow_refresh.stop()
-            self.sidebar.refresh()
-            self.status.show_scene(scene)
-            # On large data text is costly, and must leave most of the time to the plots.
-            self._next_slow_refresh = started + max(SLOW_PANEL_PAUSE, 8 * (time.perf_counter() - started))
+            return
+        self._slow_refresh.stop()
+        self.sidebar.refresh()
+        self.status.show_scene(scene)
+        if self.guide:
+            self.guide.show_scene(scene)
+        # On large data text is costly, and must leave most of the time to the plots.
+        self._next_slow_refresh = started + max(SLOW_PANEL_PAUSE, 8 * (time.perf_counter() - started))
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return not self._slow_refresh.isActive()
+
+    def _greet(self) -> None:
+        """One line saying what to do with what has just been opened."""
+        experiment, note, self.note_on_opening = self.lab.experiment, self.note_on_opening, ""
+        example = EXAMPLES.get(experiment.example or "")
+        usual = (
+            _("Press → to take one step, or Space to play.")
+            if experiment.has_data
+            else _("Type a formula on the left and press Enter, then press → to step.")
+        )
+        is_new_here = experiment.example == "first-steps" and not preferences.get("lessons", dict[str, Any]())
+        offer = {_("Start lesson 1"): lambda: self.start_lesson("1")} if is_new_here else {}
+        quiet = self.guide or self.is_presenting
+        self.banner.hint("" if quiet else f"{_(example.hint) if example else usual}  {note}".strip(), offer)
 
     def _show_edit(self) -> None:
-        if self.banner.is_problem:
-            self.banner.dismiss()
+        self.banner.clear_news()
         if not self.lab.scene.dragging:
             self.sidebar.refresh()
         self.menus.refresh()
-        self.setWindowTitle(f"{self.lab.experiment.title} – Descent Lab".removeprefix(" – "))
+        self.show_title()
+        self.show_sidebar()
+
+    def show_title(self) -> None:
+        document = self.document
+        name = document.path.name if document.path and not document.is_shelved else self.lab.experiment.title
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Descent Lab")
+        self.setWindowModified(document.is_modified and not document.is_shelved)
+
+    def show_sidebar(self) -> None:
+        self.sidebar.show_only(self.guide.settings if self.guide else None if self.shows_settings else ())
 
     def _show_refusal(self, reason: str) -> None:
         self.banner.complain(reason)
 
+    def _show_left_out(self) -> None:
+        from gui.dialogs.pages import show_left_out
+
+        show_left_out(self, self.lab.experiment, self.document.asides)
+
     def report_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.getLogger("descent-lab").error("Unexpected error", exc_info=(kind, error, trace))
-        self.banner.complain(_("Something went wrong: {error}. Your work is still here.").format(error=repr(error)))
+        message = _("Something went wrong: {error}. Your work is still here. The details are in {log}.")
+        QTimer.singleShot(
+            0,
+            self,
+            lambda: self.banner.complain(message.format(error=repr(error), log=preferences.home() / "errors.log")),
+        )
+
+    # Commands
+
+    def prefer(self, key: str, value: object) -> None:
+        preferences.put(key, value)
+        if key == "language":
+            i18n.set_language(str(value))
+            self.lab.reword()
+        self.build()
+
+    def present(self, on: bool) -> None:
+        self.is_presenting, self.shows_settings = on, not on
+        self.build()
+        self.setWindowState(
+            self.windowState() | Qt.WindowState.WindowFullScreen
+            if on
+            else self.windowState() & ~Qt.WindowState.WindowFullScreen
+        )
+
+    def toggle_settings(self) -> None:
+        self.shows_settings = not self.shows_settings
+        self.show_sidebar()
+
+    def start_lesson(self, which: str) -> None:
+        from gui.guides.lesson import start_lesson
+
+        start_lesson(self, which)
+
+    def close_guide(self) -> None:
+        if self.guide:
+            guide, self.guide = self.guide, None
+            guide.close()
+            self.document.unshelve()
+            self.show_sidebar()
+
+    # Events
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys arrive here only if the focused control has no use for them."""
         lab, key = self.lab, Qt.Key
-        actions = {
+        actions: dict[int, Callable[[], None]] = {
             key.Key_Right: lab.step,
             key.Key_PageDown: lab.step,
             key.Key_Left: lab.back,
@@ -108,11 +204,29 @@ class MainWindow(QMainWindow):
             key.Key_Space: lab.play_or_pause,
             key.Key_Home: lab.to_start,
             key.Key_End: lab.run_flat_out,
+            key.Key_Escape: self._escape,
         }
-        if action := actions.get(key(event.key())):
-            action()
-        else:
-            super().keyPressEvent(event)
+        actions.get(event.key(), event.ignore)()
+
+    def _escape(self) -> None:
+        if len(self.lab.view.cards) == 1:
+            self.lab.look(cards=self.guide.cards if self.guide else ())
+        elif self.is_presenting:
+            self.present(False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        from gui.importing import take
+
+        take(self, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.lab.close()
+        self.lab.pause()
+        if self.background.finish_writing() and self.document.let_go():
+            appearance.remember_layout(self)
+            preferences.put("speed", self.lab.playhead.speed or 0)
+            self.lab.close()
+        else:
+            event.ignore()

@@ -42,7 +42,7 @@ class Axis(pg.AxisItem):
     def resizeEvent(self, event: object = None) -> None:
         """Shorten the title to the room there is; pyqtgraph then centres it."""
         if self._title:
-            room = (self.width() + 20 if self.orientation == "bottom" else self.height() + 30)
+            room = self.width() + 20 if self.orientation == "bottom" else self.height() + 30
             short = html.escape(self._metrics.elidedText(self._title, Qt.TextElideMode.ElideRight, int(room)))
             if short != self.labelText:
                 self.setLabel(short, color=theme.colours.text)

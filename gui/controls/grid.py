@@ -19,7 +19,7 @@ class Grid(QTableView):
         """`table_row` says which row of the data a line of the grid is."""
         super().__init__()
         self.lab, self._table_row = lab, table_row
-        self._lit: int | None = None
+        self.lit: int | None = None
         self.setModel(model)
         self.setObjectName(name)
         self.setAccessibleName(title)
@@ -42,17 +42,17 @@ class Grid(QTableView):
             )
 
     def light(self, line: int | None) -> None:
-        if line != self._lit:
-            self._lit = line
+        if line != self.lit:
+            self.lit = line
             if line is not None and not self.underMouse():
                 self.scrollTo(self.model().index(line, max(self.columnAt(0), 0)))
             self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._lit is not None:
+        if self.lit is not None:
             with QPainter(self.viewport()) as painter:
-                top, height = self.rowViewportPosition(self._lit), self.rowHeight(self._lit)
+                top, height = self.rowViewportPosition(self.lit), self.rowHeight(self.lit)
                 painter.fillRect(0, top, self.viewport().width(), height, theme.tint(theme.colours.accent, 0.16))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
+import resources
 from gui import theme
 
 # On a 16 × 16 grid, as x y x y …  A shape that ends where it began is filled; any other is a line.
@@ -19,6 +20,8 @@ _SHAPES = {
     "reset": ("6 2.5 3 5.5 6 8.5", "3 5.5 10 5.5 12.3 6.7 13 9 12.3 11.3 10 12.5 6 12.5"),
     "folded": ("6.5 4.5 10 8 6.5 11.5",),
     "unfolded": ("4.5 6.5 8 10 11.5 6.5",),
+    "plus": ("8 3 8 13", "3 8 13 8"),
+    "minus": ("3 8 13 8",),
     "swatch": ("3 6.5 13 6.5 13 9.5 3 9.5 3 6.5",),
 }
 
@@ -36,3 +39,7 @@ def icon(name: str, colour: str | None = None) -> QIcon:
             points = QPolygonF([QPointF(x, y) for x, y in zip(values[::2], values[1::2], strict=True)])
             (painter.drawPolygon if points.isClosed() else painter.drawPolyline)(points)
     return QIcon(pixmap)
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(resources.FOLDER / "icon.png"))

@@ -70,6 +70,16 @@ def paragraph(text: str, quiet: bool = False) -> str:
     return f'<p style="margin:5px 0">{coloured(text, theme.colours.muted if quiet else theme.colours.text)}</p>'
 
 
+def box(html: str, colour: str) -> str:
+    """A shaded block."""
+    opening = f'<table width="100%" cellpadding="7" bgcolor="{colour}" style="margin-top:5px">'
+    return f"{opening}<tr><td>{html}</td></tr></table>"
+
+
+def code_block(code: str) -> str:
+    return box(f'<pre style="white-space:pre-wrap; margin:0">{escape(code)}</pre>', theme.colours.window)
+
+
 def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "100%") -> str:
     """Cells are HTML. The first column is names, and the rest are numbers."""
 

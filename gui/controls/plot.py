@@ -35,12 +35,12 @@ class Plot(pg.PlotWidget, Panel):
         self.lab, self.shown = lab, lab.scene
         self.box: Box = (0.0, 10.0, 0.0, 10.0)
         self.mouse: Floats | None = None
-        self.is_moved_by_user = self.as_vectors = False
+        self.is_moved_by_user = self.as_vectors = self.is_exporting = False
         self._backdrop: tuple[object, QPixmap] | None = None
         self._pressed_at: Floats | None = None
         self._drag: Drag | None = None
         self._has_moved = False
-        self._edge_pointers: list[QRectF] = []
+        self.edge_pointers: list[QRectF] = []
         axes = {"bottom": self.x_axis, "left": self.y_axis}
         super().__init__(background=theme.colours.card, axisItems=axes, enableMenu=False)
         self.setObjectName(name)
@@ -74,6 +74,10 @@ class Plot(pg.PlotWidget, Panel):
     def captions(self) -> tuple[str, str]:
         """For the line above the plot: its headline on the left, and a quieter note on the right."""
         return "", ""
+
+    def instruction(self) -> str:
+        """Stands in for a note that is missing, but is not exported."""
+        return ""
 
     def grab_at(self, pixel: Floats) -> Drag | None:
         """What dragging from here does. None pans."""
@@ -153,10 +157,21 @@ class Plot(pg.PlotWidget, Panel):
                 self.draw_backdrop(canvas)
             else:
                 painter.drawPixmap(area.topLeft(), self._backdrop_picture(area, painter.device().devicePixelRatioF()))
-            self._edge_pointers = []
+            self.edge_pointers = []
             self.draw(canvas)
         finally:
             painter.restore()
+
+    def paint_for_export(self, painter: QPainter, as_vectors: bool) -> None:
+        """Kept pictures would come out as pixels, so as vectors everything is drawn afresh."""
+        mouse, self.mouse, self.as_vectors, self.is_exporting = self.mouse, None, as_vectors, True
+        modes = self.x_axis.CacheMode
+        for axis in (self.x_axis, self.y_axis):
+            axis.setCacheMode(modes.NoCache)
+        self.render(painter, QRectF(self.rect()), self.rect())
+        for axis in (self.x_axis, self.y_axis):
+            axis.setCacheMode(modes.DeviceCoordinateCache)
+        self.mouse, self.as_vectors, self.is_exporting = mouse, False, False
 
     def _backdrop_picture(self, area: QRectF, ratio: float) -> QPixmap:
         key = (self.backdrop_key(), self.box, area, ratio)
@@ -173,6 +188,8 @@ class Plot(pg.PlotWidget, Panel):
 
     def _draw_captions(self, painter: QPainter, area: QRectF) -> None:
         (headline, note), metrics = self.captions(), self.fontMetrics()
+        note = note or ("" if self.is_exporting else self.instruction())
+        self.setAccessibleDescription(f"{headline} {note}")
         left, right, baseline = 8, self.width() - 10, metrics.ascent() + 3
         note_room = min(
             metrics.horizontalAdvance(note), max(right - left - metrics.horizontalAdvance(headline) - 16, right // 2)
@@ -196,12 +213,12 @@ class Plot(pg.PlotWidget, Panel):
     def point_to(self, canvas: Canvas, pixel: Floats, what: str, colour: str) -> None:
         """If this is out of view, say so at the edge. A click there brings it in."""
         if not canvas.sees(pixel, 1) and (box := writing.point_off_edge(canvas, pixel, what, colour)):
-            self._edge_pointers.append(box)
+            self.edge_pointers.append(box)
 
     # The mouse and keys
 
     def _is_on_edge_pointer(self, pixel: Floats) -> bool:
-        return self.can_zoom and any(box.contains(*pixel) for box in self._edge_pointers)
+        return self.can_zoom and any(box.contains(*pixel) for box in self.edge_pointers)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = _pixel(event)

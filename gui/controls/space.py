@@ -124,8 +124,8 @@ class Space(Plot):
             painter.drawConvexPolygon(corners.mid(4 * k, 4))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def captions(self) -> tuple[str, str]:
-        return "", _("Drag to turn, scroll to zoom")
+    def instruction(self) -> str:
+        return "" if self.captions()[0] else _("Drag to turn, scroll to zoom")
 
     # Gestures
 

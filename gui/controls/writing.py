@@ -91,9 +91,7 @@ def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, rig
     height = metrics.height() * len(keys) + 4
     lefts = (area.left() + 3, area.right() - width - 3)[:: -1 if right else 1]
     tops = (area.top() + 3, area.bottom() - height - 3, area.center().y() - height / 2)
-    corners = [
-        QRectF(left, top, width, height) for top in tops for left in lefts
-    ]
+    corners = [QRectF(left, top, width, height) for top in tops for left in lefts]
     box = min(corners, key=lambda corner: _count_within(corner, avoid))
     _card(canvas, box, 0.8)
     canvas.written.append(box)

@@ -1,1 +1,1 @@
-"""One file or folder for each panel. `gui/panel_table.py` lists them."""
+"""One file or folder for each panel. `model/panels.py` lists them."""

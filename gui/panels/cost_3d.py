@@ -125,7 +125,7 @@ class CostSurface(Space):
             if self.plane and self.shown.problem
             else ""
         )
-        return (notes, "") if notes else super().captions()
+        return notes, ""
 
 
 def _centred(box: Box, scene: Scene, plane: Plane) -> Box:

@@ -104,7 +104,10 @@ class _Dial(Plot):
         writing.label(canvas, canvas.pixels(*(1.18 * uphill))[0], "∇J", sides=writing.CENTRED)
 
     def captions(self) -> tuple[str, str]:
-        return (f"φ = {self.section.phi:.0f}°" if self.section else ""), _("drag to turn")
+        return (f"φ = {self.section.phi:.0f}°" if self.section else ""), ""
+
+    def instruction(self) -> str:
+        return _("drag to turn")
 
     def grab_at(self, pixel: Floats) -> Drag:
         return self._turn_to

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.controls.buttons import tool_button
-from gui.controls.page import Page, paragraph, quiet, table
+from gui.controls.page import Page, code_block, paragraph, quiet, table
 from model.arrays import Floats
 from model.i18n import _
 from model.lab import Lab
@@ -83,8 +83,4 @@ def _side_by_side(problem: Regression, theta: Floats) -> str:
 
 def _scikit_learn(problem: Regression) -> str:
     about = _("The same fit in scikit-learn, which also solves for it and does not use gradient descent:")
-    code = f'<pre style="white-space:pre-wrap; margin:0">{escape(scikit_learn_code(problem))}</pre>'
-    return (
-        paragraph(about, quiet=True)
-        + f'<table width="100%" bgcolor="{theme.colours.window}" cellpadding="6"><tr><td>{code}</td></tr></table>'
-    )
+    return paragraph(about, quiet=True) + code_block(scikit_learn_code(problem))

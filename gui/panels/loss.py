@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QMouseEvent, QPen
 
-from gui import panel_table, theme
+from gui import theme
 from gui.controls import writing
 from gui.controls.buttons import tool_button
 from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
 from gui.controls.markers import Marker
 from gui.controls.plot import Drag, Plot
+from gui.controls.trace import draw_trace
+from model import panels
 from model.arrays import Floats, Ints
 from model.i18n import _
 from model.lab import Lab
@@ -138,7 +140,9 @@ class LossPlot(Plot):
             canvas.stamp(points, Marker("circle", 6, theme.run_colour(scene.experiment.run.colour)))
         if self._mirrors:
             self._draw_likelihood(canvas, scene.moment)
-        edges = canvas.pixels(np.tile(self.box[:2], 2), np.repeat(self.box[2:], 2)) + 5 * np.array([[1, -1], [-1, -1], [1, 1], [-1, 1]])
+        edges = canvas.pixels(np.tile(self.box[:2], 2), np.repeat(self.box[2:], 2)) + 5 * np.array(
+            [[1, -1], [-1, -1], [1, 1], [-1, 1]]
+        )
         writing.legend(canvas, self._keys(), edges if self._mirrors else None, right=True)
         for run, moment in scene.back_to_front:
             head = canvas.pixels(
@@ -148,11 +152,12 @@ class LossPlot(Plot):
             canvas.stamp(head, Marker("circle", 10, theme.run_colour(run), colours.card, 1.4))
             if not canvas.sees(head[0], 1):
                 self.point_to(canvas, head[0], f"J = {number(moment.cost, 3)}", theme.run_colour(run))
+        self._draw_trace(canvas, scene.moment.track)
         self._draw_readout(canvas)
 
     @property
     def _mirrors(self) -> bool:
-        return bool(self.shown.regression) and not self.is_log and panel_table.is_showing("likelihood", self.shown)
+        return bool(self.shown.regression) and not self.is_log and panels.is_showing("likelihood", self.shown)
 
     def _draw_likelihood(self, canvas: Canvas, moment: Moment) -> None:
         """ln L is a constant minus a multiple of J, so on a scale of its own it is J's mirror image."""
@@ -171,6 +176,18 @@ class LossPlot(Plot):
             ((1, 1), (-1, 1), *writing.AROUND),
             backed=0.8,
         )
+
+    def _draw_trace(self, canvas: Canvas, track: Track) -> None:
+        trace = self.shown.pointer.trace
+        if trace and trace.costs is not None and trace.cost_iterations is not None and len(trace.costs):
+            rows = curves.path_iterations(len(trace.costs) - 1)
+            iterations = trace.cost_iterations[rows]
+            draw_trace(
+                canvas,
+                canvas.pixels(self._places(track, iterations), self._heights(trace.costs[rows])),
+                iterations,
+                trace,
+            )
 
     def _cost(self, moment: Moment) -> float:
         """As it is drawn."""

@@ -67,11 +67,10 @@ class _Curve(Plot):
 
     def captions(self) -> tuple[str, str]:
         predictions = self.runs.get(self.shown.experiment.run.colour)
-        return (
-            (_("AUC = {area}").format(area=number(metrics.auc(predictions))), _("drag the ◇"))
-            if predictions
-            else ("", "")
-        )
+        return _("AUC = {area}").format(area=number(metrics.auc(predictions))) if predictions else "", ""
+
+    def instruction(self) -> str:
+        return _("drag the ◇")
 
     def grab_at(self, pixel: Floats) -> Drag:
         return self._move_threshold

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
+from gui.controls.cells import Index
 from gui.controls.fields import LiveText
 from gui.controls.grid import RIGHT, Grid
 from gui.controls.layouts import column
@@ -20,7 +21,6 @@ from model.teaching import board
 from model.teaching.step import Step, step_on_show
 
 PAGE = 32  # lines worked out at a time
-Index = QModelIndex | QPersistentModelIndex
 
 
 class _Lines(QAbstractTableModel):
@@ -105,7 +105,9 @@ class RowsPanel(QWidget, Panel):
             self.grid.viewport().update()
             self.grid.verticalHeader().viewport().update()
         place = None if scene.dataset is None else scene.dataset.place_of(scene.pointer.row)
-        found = np.flatnonzero(self.lines.step.places == place) if self.lines.step and place is not None else np.empty(0)
+        found = (
+            np.flatnonzero(self.lines.step.places == place) if self.lines.step and place is not None else np.empty(0)
+        )
         self.grid.light(int(found[0]) if len(found) else None)
 
 

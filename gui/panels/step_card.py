@@ -6,7 +6,7 @@ from html import escape
 from gui import theme
 from gui.controls import typeset
 from gui.controls.buttons import tool_button
-from gui.controls.page import Page, coloured, quiet
+from gui.controls.page import Page, box, coloured, quiet
 from model.i18n import _
 from model.lab import Lab
 from model.problem import Regression
@@ -77,7 +77,7 @@ class StepCard(Page):
         ]
         lines = [f"<b>{escape(section.title)}</b> &nbsp; {formula}", *map(_with_bold_result, section.lines)]
         body = f"{'<br>'.join(lines)}<br><code>{'<br>'.join(code)}</code>"
-        return f'<table width="100%" cellpadding="5" bgcolor="{theme.colours.wash}"><tr><td>{body}</td></tr></table>'
+        return box(body, theme.colours.wash)
 
 
 def _written(section: board.Section) -> str:

@@ -133,7 +133,10 @@ class SweepPlot(Plot):
         if not self.result:
             return "", ""
         best = self.result.alphas[self.result.costs.argmin()]
-        return _("Lowest of these at α = {alpha}").format(alpha=number(best)), _("Click to use a rate")
+        return _("Lowest of these at α = {alpha}").format(alpha=number(best)), ""
+
+    def instruction(self) -> str:
+        return _("Click to use a rate") if self.result else ""
 
     def _nearest(self, pixel: Floats) -> int:
         assert self.result

@@ -57,7 +57,7 @@ class AlphaSlider(Slider):
 
 class DescentSection(Section):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, _("Descent"))
+        super().__init__(lab, "descent", _("Descent"))
         self._add_alpha_rows()
         self._add_start_row()
         self.fold_the_rest(_("Optimiser, batches, decay and stop rule"), _has_unusual_settings)

@@ -20,7 +20,7 @@ LARGEST_SEED = 2**31 - 1  # that a spin box can hold
 
 class ModelSection(Section):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, _("Model"))
+        super().__init__(lab, "model", _("Model"))
         self.kinds = {
             "linear": self._kind_button("linear", _("Linear"), _("Predict a number, with squared error as the cost")),
             "logistic": self._kind_button(

@@ -20,7 +20,7 @@ from model.track import Track
 
 class RunsSection(Section):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, _("Runs"))
+        super().__init__(lab, "runs", _("Runs"))
         self.compare = menu_button(_("Compare"), _("Put several runs side by side"), self._fill_menu)
         self.compare.setObjectName("fold")
         self.beside_title(self.compare)

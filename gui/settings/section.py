@@ -37,9 +37,9 @@ def side_by_side(*widgets: QWidget, spacing: int = 4) -> QWidget:
 
 
 class Section(QWidget):
-    def __init__(self, lab: Lab, title: str) -> None:
+    def __init__(self, lab: Lab, name: str, title: str) -> None:
         super().__init__()
-        self.lab = lab
+        self.lab, self.name, self.is_wanted = lab, name, True
         self._rows: list[tuple[list[QWidget], Test, Callable[[Experiment], object]]] = []
         self._in_use: Test | None = None
         self._was_in_use = False
@@ -55,7 +55,7 @@ class Section(QWidget):
 
     def refresh(self) -> None:
         experiment = self.lab.experiment
-        self.setVisible(self.applies(experiment))
+        self.setVisible(self.is_wanted and self.applies(experiment))
         if self.isHidden():
             return
         if self._in_use:

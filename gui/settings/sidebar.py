@@ -18,12 +18,22 @@ class Sidebar(QFrame):
         self.setObjectName("card")
         self.lab = lab
         self._shown: object = None
+        self._names: tuple[str, ...] | None = None
         self.data, self.formula, self.model = DataSection(lab), FormulaSection(lab), ModelSection(lab)
         self.runs, self.descent = RunsSection(lab), DescentSection(lab)
         self._sections = (self.data, self.formula, self.model, self.descent, self.runs)
         content = holding(column(*self._sections, None, spacing=theme.px(13), margins=(10, 8, 8, 8)))
         self.setLayout(column(Scroller(content), margins=(1, 1, 1, 1)))
         self.setFixedWidth(max(theme.px(236), self.fontMetrics().averageCharWidth() * 36))
+
+    def show_only(self, names: tuple[str, ...] | None) -> None:
+        """None shows every section that applies."""
+        self.setVisible(names != ())
+        if names != self._names:
+            self._names, self._shown = names, None
+            for section in self._sections:
+                section.is_wanted = names is None or section.name in names
+            self.refresh()
 
     def refresh(self) -> None:
         showing = (self.lab.experiment, self.lab.scene.timeline)

@@ -20,7 +20,7 @@ class DataSection(Section):
     left_out_wanted = Signal()
 
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, _("Data"))
+        super().__init__(lab, "data", _("Data"))
         self._count = LiveText(sample=ngettext("{n:,} row", "{n:,} rows", 2).format(n=1_000_000), right=True)
         self.beside_title(self._count)
         self.target = self.choice(
@@ -80,7 +80,7 @@ class DataSection(Section):
 
 class FormulaSection(Section):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab, _("Landscape"))
+        super().__init__(lab, "data", _("Landscape"))
         tip = _("Any arithmetic in w1 and w2, or x and y, such as w1^2 + sin(2w2). Press Enter to use it.")
         self.formula = explained(TextField(keeps_refused=True), tip, _("Formula"))
         self.formula.setMaxLength(2 * limits.FORMULA_CHARACTERS)

@@ -7,7 +7,9 @@ from gui.controls import writing
 from gui.controls.canvas import DASHED, Canvas, Frame, pen
 from gui.controls.markers import Marker
 from gui.controls.terrain import ground_colour
+from gui.controls.trace import draw_trace
 from model.arrays import Floats, Ints
+from model.i18n import _
 from model.notation import number, subscript
 from model.pictures.curves import path_iterations
 from model.pictures.field import Field
@@ -124,3 +126,15 @@ def draw_tangent(canvas: Canvas, scene: Scene, moment: Moment, here: Floats) -> 
         writing.label(
             canvas, here + reach * np.sign(slope or 1), f"dJ/d{scene.problem.names[0]} = {number(slope, 3)}", backed=0.7
         )
+
+
+def draw_learners_work(canvas: Canvas, scene: Scene, plane: Plane) -> None:
+    """Their guess at the next jump, or the path that their own program took."""
+    guess, trace, colour = scene.pointer.guess, scene.pointer.trace, theme.colours.learner
+    if guess is not None and len(guess) == len(plane.origin):
+        place = pixels_of(canvas, scene, plane, guess[None])
+        canvas.stamp(place, Marker("diamond", 10, colour, theme.colours.card))
+        writing.label(canvas, place[0], _("your guess"), colour, gap=6)
+    if trace and trace.thetas is not None and trace.thetas.shape[1] == len(plane.origin):
+        rows = path_iterations(len(trace.thetas) - 1, 200)
+        draw_trace(canvas, pixels_of(canvas, scene, plane, trace.thetas[rows]), trace.iterations[rows], trace)

@@ -5,13 +5,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
-from gui import panel_table, theme
+from gui import theme
 from gui.controls import writing
 from gui.controls.buttons import add_item, menu_button
 from gui.controls.canvas import DASHED, Canvas, pen
 from gui.controls.plot import Drag, Plot, nudge
 from gui.controls.terrain import fill_slice_menu, minimum_marker
 from gui.panels.contour import drawing
+from model import panels
 from model.arrays import Floats
 from model.experiment import Box
 from model.i18n import _
@@ -167,6 +168,7 @@ class ContourPlot(Plot):
                     optional=True,
                     gap=8,
                 )
+        drawing.draw_learners_work(canvas, scene, plane)
         self._draw_readout(canvas, plane)
 
     def _draw_slope(self, canvas: Canvas, plane: planes.Plane, moment: Moment, here: Floats) -> None:
@@ -174,7 +176,7 @@ class ContourPlot(Plot):
         if plane.is_line:
             drawing.draw_tangent(canvas, scene, moment, here)
             return
-        if scene.glide < 1:
+        if scene.glide < 1 or scene.pointer.is_asked_to_guess:
             return
         if not moment.track.progress.arrived(moment.iteration, moment.iteration)[0]:
             lit = scene.pointer.stage == 2
@@ -186,7 +188,7 @@ class ContourPlot(Plot):
                 colours.accent if lit else colours.text,
                 3.2 if lit else 1.7,
             )
-        if scene.pointer.angle is not None and panel_table.is_showing("direction", scene):
+        if scene.pointer.angle is not None and panels.is_showing("direction", scene):
             drawing.draw_direction(
                 canvas, here, plane.axes @ direction_at(plane, moment, scene.pointer.angle), "u", colours.accent, 2.5
             )
@@ -228,8 +230,12 @@ class ContourPlot(Plot):
                 stretched.format(times=roughly(times) if times > 10 else number(times, 2))
                 + ("" if plane.note else _(": right angles do not look right")),
             )
-        said = "; ".join(filter(None, notes))
-        return said, "" if said else _("Click or drag to choose the start")
+        return "; ".join(filter(None, notes)), ""
+
+    def instruction(self) -> str:
+        if self.shown.pointer.is_asked_to_guess:
+            return _("Click where the jump will land")
+        return _("Click or drag to choose the start") if self.plane and not self.captions()[0] else ""
 
     # Gestures
 
@@ -243,7 +249,7 @@ class ContourPlot(Plot):
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def grab_at(self, pixel: Floats) -> Drag | None:
-        return self._move_start if self.plane else None
+        return self._move_start if self.plane and not self.shown.pointer.is_asked_to_guess else None
 
     def click(self, pixel: Floats, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -259,7 +265,9 @@ class ContourPlot(Plot):
             super().keyPressEvent(event)
 
     def _move_start(self, pixel: Floats) -> None:
-        if (problem := self.shown.problem) and self.plane:
+        if self.shown.pointer.is_asked_to_guess and self.plane:
+            self.lab.point(guess=self._theta_at(pixel))
+        elif (problem := self.shown.problem) and self.plane:
             self.lab.point(theta=None)
             self.lab.attempt(lambda e: e.with_run(start=problem.start_at(self._theta_at(pixel))), _("Start"))
 

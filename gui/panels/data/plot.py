@@ -19,7 +19,7 @@ from gui.panels.data import fits
 from model import edits
 from model.arrays import Floats
 from model.data.terms import Fit
-from model.experiment import Box
+from model.experiment import Box, Experiment
 from model.i18n import _
 from model.lab import Lab
 from model.notation import number
@@ -311,10 +311,12 @@ class DataPlot(Plot):
         if not projection.can_add:
             self.lab.refused.emit(_("A click here cannot give every feature a value. Add rows in the Table tab."))
             return
-        rows = [projection.cells(*self.picked(pixel), self.adds_positive != other_class) for pixel in pixels]
-        self.lab.attempt(
-            lambda e: edits.add_rows(e, {name: [row[name] for row in rows] for name in rows[0]}), _("Add points")
-        )
+
+        def with_points(experiment: Experiment) -> Experiment:
+            rows = [projection.cells(*self.picked(pixel), self.adds_positive != other_class) for pixel in pixels]
+            return edits.add_rows(experiment, {name: [row[name] for row in rows] for name in rows[0]})
+
+        self.lab.attempt(with_points, _("Add points"))
         self.selected = len(self.lab.experiment.table) - 1
 
     def _spray(self, pixel: Floats) -> None:

@@ -1,0 +1,99 @@
+"""Long work for the window: it runs on another thread, shows its progress, and can be cancelled."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog
+
+from model.i18n import _
+from model.limits import InputError
+from model.worker import Report, Task
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+Work = Callable[[Report], Any]
+
+
+class Background(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self.window = window
+        self._reading: Task | None = None
+        self._writing: list[Task] = []
+
+    def start(
+        self,
+        title: str,
+        work: Work,
+        done: Callable[[Any], object],
+        failed: Callable[[InputError], object] | None = None,
+    ) -> Task:
+        """The window stays usable. An InputError, from the work or from `done`, is shown unless `failed` takes it."""
+
+        def fail(error: Exception) -> None:
+            if not isinstance(error, InputError):
+                raise error
+            failed(error) if failed else self.window.banner.complain(str(error))
+
+        def succeed(result: Any) -> None:
+            try:
+                done(result)
+            except InputError as error:
+                fail(error)
+
+        task = self.window.lab.start_task(work)
+        self.window.banner.follow(task, title)
+        task.ended.connect(self._forget)
+        task.succeeded.connect(succeed)
+        task.failed.connect(fail)
+        return task
+
+    def read(
+        self,
+        title: str,
+        work: Work,
+        done: Callable[[Any], object],
+        failed: Callable[[InputError], object] | None = None,
+    ) -> None:
+        """Only the latest file asked for is opened."""
+        self.stop_reading()
+        self._reading = self.start(title, work, done, failed)
+
+    def stop_reading(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+
+    def write(self, title: str, work: Work, done: Callable[[Any], object]) -> None:
+        """Closing the window waits for this."""
+        self._writing.append(self.start(title, work, done))
+
+    def finish_writing(self) -> bool:
+        """Waits, with a way to cancel. True if nothing was cancelled."""
+        cancelled = False
+        while self._writing:
+            cancelled |= self._wait_for(self._writing[0])
+        return not cancelled
+
+    def _wait_for(self, task: Task) -> bool:
+        dialog, loop = QProgressDialog(_("Writing the file…"), _("Cancel"), 0, 101, self.window), QEventLoop()
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setMinimumDuration(300)
+        dialog.canceled.connect(task.cancel)
+        poll = QTimer(dialog, interval=100)
+        poll.timeout.connect(lambda: dialog.setValue(round(100 * task.fraction)))
+        poll.start()
+        task.ended.connect(loop.quit)
+        loop.exec()
+        poll.stop()
+        cancelled = dialog.wasCanceled()
+        dialog.reset()
+        dialog.deleteLater()
+        return cancelled
+
+    def _forget(self) -> None:
+        task = self.sender()
+        self._writing = [other for other in self._writing if other is not task]
+        if task is self._reading:
+            self._reading = None

@@ -1,0 +1,60 @@
+"""A data table as Qt's item views want it."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from gui import theme
+from gui.controls.grid import RIGHT
+from model.data.dataset import display_name
+from model.data.table import Table
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+class Cells(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table((), np.empty(0, dtype=np.intp))
+
+    def show_table(self, table: Table) -> bool:
+        """Says whether the columns are others than before. If they are not, the view keeps its place."""
+        old, new, same_columns = len(self.table), len(table), table.names == self.table.names
+        if not same_columns:
+            self.beginResetModel()
+        elif new != old:
+            (self.beginInsertRows if new > old else self.beginRemoveRows)(
+                QModelIndex(), min(old, new), max(old, new) - 1
+            )
+        self.table = table
+        if not same_columns:
+            self.endResetModel()
+        elif new != old:
+            (self.endInsertRows if new > old else self.endRemoveRows)()
+        return not same_columns
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.table)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.table.columns)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        column = self.table.columns[index.column()]
+        value = column.values[index.row()]
+        if role == Role.DisplayRole:
+            return column.text(value) or column.unread.get(int(self.table.lines[index.row()]), "")
+        if role == Role.EditRole:
+            return column.text(value)
+        if role == Role.BackgroundRole and np.isnan(value):
+            return theme.tint(theme.colours.warning, 0.18)
+        return RIGHT if role == Role.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != Role.DisplayRole:
+            return None
+        return (
+            display_name(self.table.columns[section]) if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        )

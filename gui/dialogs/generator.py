@@ -1,0 +1,43 @@
+"""Make data with a chosen shape, noise, outliers and seed."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+
+from gui.controls.buttons import explained
+from gui.dialogs.base import Dialog
+from model.data.generate import SHAPES, generate
+from model.experiment import Experiment
+from model.i18n import _
+
+
+class GeneratorDialog(Dialog):
+    def __init__(self, parent: QWidget, use: Callable[[Experiment], object]) -> None:
+        super().__init__(parent, _("Generate data"), _("Generate"))
+        self._form = QFormLayout()
+        self.shape = explained(
+            QComboBox(), _("The first three are for linear regression, the others for logistic"), _("Shape")
+        )
+        self.shape.addItems([_(name) for name in SHAPES])
+        self._form.addRow(_("Shape"), self.shape)
+        self.rows = self._number(_("Rows"), _("How many points"), QSpinBox(minimum=4, maximum=1_000_000, value=60))
+        self.noise = self._number(
+            _("Noise"), _("How far the points scatter"), QSpinBox(maximum=100, value=30, suffix=" %")
+        )
+        tip = _("The share of points that are far off, or wrongly labelled")
+        self.outliers = self._number(_("Outliers"), tip, QSpinBox(maximum=50, suffix=" %"))
+        self.seed = self._number(
+            _("Seed"), _("The same seed always gives the same points"), QSpinBox(maximum=2**31 - 1)
+        )
+        self.fill(self._form)
+        self.accepted.connect(lambda: use(self._experiment()))
+
+    def _number(self, label: str, tip: str, box: QSpinBox) -> QSpinBox:
+        self._form.addRow(label, explained(box, tip, label))
+        return box
+
+    def _experiment(self) -> Experiment:
+        shape = list(SHAPES)[self.shape.currentIndex()]
+        return generate(
+            shape, self.rows.value(), self.noise.value() / 100, self.outliers.value() / 100, self.seed.value()
+        )

@@ -1,0 +1,94 @@
+"""Dialogs that only show something: the shortcuts, the credits, and the rows that were left out."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from gui import preferences
+from gui.controls.page import paragraph, quiet
+from gui.dialogs.base import show_page
+from model import VERSION
+from model.data.left_out import rows_left_out
+from model.experiment import Experiment
+from model.i18n import _
+
+if TYPE_CHECKING:
+    from model.data.reading import Aside
+
+MOST_LISTED = 500
+
+
+def _two_columns(rows: Iterable[tuple[str, str]]) -> str:
+    cells = "".join(
+        f'<tr><td style="white-space:nowrap"><b>{escape(a)}</b>&nbsp;&nbsp;</td><td>{escape(b)}</td></tr>'
+        for a, b in rows
+    )
+    return f'<table cellpadding="2">{cells}</table>'
+
+
+def show_shortcuts(parent: QWidget) -> None:
+    def native(*keys: str) -> str:
+        return ",  ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+
+    groups = {
+        _("Anywhere"): [
+            ("→,  " + native("PgDown"), _("One step")),
+            ("←,  " + native("PgUp"), _("One step back")),
+            (native("Space"), _("Play or pause")),
+            (native("Home"), _("To the start")),
+            (native("End"), _("Run flat out until the run stops")),
+            (native("Ctrl+Z", "Ctrl+Shift+Z"), _("Undo, redo")),
+            (native("F5"), _("Present: full screen with large type")),
+            (native("Esc"), _("Leave a field, a maximised plot or the presentation")),
+            (native("Tab"), _("Move to the next control or plot")),
+        ],
+        _("In a plot"): [
+            ("+  −  0", _("Zoom in, zoom out, fit")),
+            (_("Shift + arrows"), _("Move the selected point, the start, the direction arrow or the 3D view")),
+            (native("Return"), _("Add a point in the middle; with Shift, of the other class")),
+            ("[  ]", _("Select the previous or next point")),
+            (native("Del"), _("Remove the point")),
+            (_("Right-drag, wheel"), _("Pan, zoom")),
+        ],
+    }
+    show_page(
+        parent,
+        _("Keyboard shortcuts"),
+        "".join(f"<p>{quiet(title)}</p>{_two_columns(keys)}" for title, keys in groups.items()),
+    )
+
+
+def show_about(parent: QWidget) -> None:
+    lines = [
+        _("Watch gradient descent fit linear and logistic regression, one step at a time. It never uses the network."),
+        _(
+            "Boston housing: Harrison and Rubinfeld, 1978. Column B encodes race under a discredited assumption, "
+            "and is kept only to match the textbook."
+        ),
+        _("Palmer penguins: Kristen Gorman and Palmer Station LTER, CC0. All other examples are generated."),
+        _("Built with Qt for Python, pyqtgraph, NumPy, ContourPy and Ziamath."),
+        _("Preferences, unsaved work and the error log are kept in {folder}").format(folder=preferences.home()),
+    ]
+    show_page(parent, _("About Descent Lab"), f"<h2>Descent Lab {VERSION}</h2>" + "".join(map(paragraph, lines)))
+
+
+def left_out_list(experiment: Experiment | None, asides: Sequence["Aside"]) -> str:
+    rows = rows_left_out(experiment.table, experiment.model, MOST_LISTED) if experiment else []
+    listed = [
+        (_("line {n}").format(n=aside.line), f"{aside.reason}: {aside.text[:120]}") for aside in asides[:MOST_LISTED]
+    ]
+    for row in rows:
+        place = _("line {n}").format(n=row.line) if row.line else _("row {n}").format(n=row.row + 1)
+        listed.append((place, row.reason))
+    more = paragraph(_("Only the first {n} are listed.").format(n=MOST_LISTED), quiet=True)
+    return _two_columns(listed) + more * (MOST_LISTED in (len(rows), min(len(asides), MOST_LISTED)))
+
+
+def show_left_out(parent: QWidget, experiment: Experiment, asides: Sequence["Aside"]) -> None:
+    about = paragraph(
+        _("A row is left out if the target or a feature has no value in it. Fill it in under Table."), quiet=True
+    )
+    show_page(parent, _("Rows left out"), about + left_out_list(experiment, asides))

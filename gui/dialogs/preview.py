@@ -1,0 +1,239 @@
+"""A look at a table before it is used: how it was read, and what to predict from what."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QMenu, QWidget
+
+from gui import theme
+from gui.controls.buttons import add_item, explained
+from gui.controls.cells import Cells
+from gui.controls.fields import Choice, Counter, plain_label
+from gui.controls.grid import Grid
+from gui.controls.layouts import column, holding, row
+from gui.controls.page import Text, coloured, paragraph
+from gui.dialogs.base import Dialog
+from gui.dialogs.pages import left_out_list
+from model import edits
+from model.data.dataset import default_features, display_name
+from model.data.reading import Progress, Reading, ReadOptions
+from model.experiment import Experiment
+from model.i18n import _
+from model.lab import Lab
+from model.limits import InputError
+from model.worker import Task
+
+Reader = Callable[[ReadOptions, Progress], Reading]
+
+
+class PreviewDialog(Dialog):
+    def __init__(self, parent: QWidget, lab: Lab, reader: Reader, title: str, reading: Reading | None) -> None:
+        super().__init__(parent, title, _("Use this data"))
+        self.lab, self.reader, self.title = lab, reader, title
+        self.reading: Reading | None = None
+        self.experiment: Experiment | None = None
+        self._overrides = ReadOptions(decimal=reading.detected.decimal) if reading else ReadOptions()
+        self._task: Task | None = None
+        self.cells, self.summary = Cells(), Text("preview_summary", _("Summary"))
+        self.grid = Grid(lab, self.cells, "preview_table", _("Table"), lambda line: None)
+        header = self.grid.horizontalHeader()
+        header.setToolTip(_("Right-click a column to read it as numbers or as text"))
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_column_kinds)
+        side = holding(column(self._reading_controls(), self._model_controls(), spacing=14))
+        side.setFixedWidth(theme.px(270))
+        self.fill(row(side, (column((self.grid, 3), (self.summary, 1)), 1), spacing=12))
+        self.resize_within_screen(960, 600)
+        self.finished.connect(self._stop_reading)
+        self._show_reading(reading) if reading else self._read_again()
+
+    def _reading_controls(self) -> QFormLayout:
+        self._form, self.choices = (
+            QFormLayout(),
+            {name: Choice() for name in ("sheet", "delimiter", "decimal", "header")},
+        )
+        labels = {
+            "sheet": _("Sheet"),
+            "delimiter": _("Separator"),
+            "decimal": _("Decimal mark"),
+            "header": _("First row"),
+        }
+        for name, choice in self.choices.items():
+            choice.chosen.connect(partial(self._override, name))
+            self._form.addRow(
+                labels[name],
+                explained(choice, _("This was detected. Change it if the table looks wrong."), labels[name]),
+            )
+        self.skip = explained(Counter(0, 100_000), _("Lines above the table, such as a title"), _("Lines to skip"))
+        self.skip.chosen.connect(partial(self._override, "skip"))
+        self._form.addRow(_("Lines to skip"), self.skip)
+        self._show_options(self._overrides, ())
+        return self._form
+
+    def _model_controls(self) -> QFormLayout:
+        self.target = explained(Choice(), _("The target y: the column that the model predicts"), _("Predict"))
+        self.target.chosen.connect(lambda name: self._change(lambda e: _predicting(e, name)))
+        self.kind = explained(Choice(), _("Linear predicts a number, and logistic one of two classes"), _("Model"))
+        self.kind.chosen.connect(lambda kind: self._change(lambda e: edits.switch_model(e, kind)))
+        self.features = explained(
+            QListWidget(), _("A ticked text column becomes one 0/1 column for each label"), _("From")
+        )
+        self.features.itemChanged.connect(self._choose_features)
+        form = QFormLayout()
+        form.addRow(_("Predict"), self.target)
+        form.addRow(_("Model"), self.kind)
+        form.addRow(plain_label(_("From")))
+        form.addRow(self.features)
+        return form
+
+    # Reading
+
+    def _override(self, name: str, value: Any) -> None:
+        self._overrides = ReadOptions(sheet=value) if name == "sheet" else replace(self._overrides, **{name: value})
+        self._read_again()
+
+    def _offer_column_kinds(self, place: QPoint) -> None:
+        index = self.grid.horizontalHeader().logicalIndexAt(place)
+        if index >= 0:
+            chosen, menu = self.cells.table.columns[index], QMenu(self)
+            for as_text, text in ((False, _("Read as numbers")), (True, _("Read as text"))):
+                add_item(menu, text, partial(self.read_column_as, chosen.name, as_text), chosen.is_text == as_text)
+            menu.popup(self.grid.horizontalHeader().mapToGlobal(place))
+
+    def read_column_as(self, name: str, as_text: bool) -> None:
+        old = self._overrides
+        numbers, texts = (
+            tuple(n for n in names or () if n != name) for names in (old.number_columns, old.text_columns)
+        )
+        self._overrides = replace(
+            old, number_columns=numbers + (name,) * (not as_text), text_columns=texts + (name,) * as_text
+        )
+        self._read_again()
+
+    def _stop_reading(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def _read_again(self) -> None:
+        self._stop_reading()
+        self.accept_button.setEnabled(False)
+        self.summary.display(paragraph(_("Reading…"), quiet=True))
+        self._task = self.lab.start_task(partial(self.reader, self._overrides))
+        self._task.succeeded.connect(self._show_reading)
+        self._task.failed.connect(self._show_fault)
+
+    def _show_fault(self, error: Exception) -> None:
+        self._task = None
+        self.accept_button.setEnabled(False)
+        self.summary.display(coloured(str(error), theme.colours.bad))
+
+    def _show_options(self, used: ReadOptions, sheets: tuple[str, ...]) -> None:
+        separators = [
+            (",", _("Comma")),
+            (";", _("Semicolon")),
+            ("\t", _("Tab")),
+            (" ", _("Spaces")),
+            ("  ", _("Two or more spaces")),
+            ("|", "|"),
+        ]
+        options: dict[str, list[tuple[Any, str]]] = {
+            "sheet": [(name, name) for name in sheets],
+            "delimiter": separators
+            + [(used.delimiter, str(used.delimiter))] * (used.delimiter not in [None, *dict(separators)]),
+            "decimal": [(".", _("Point: 1,234.5")), (",", _("Comma: 1.234,5"))],
+            "header": [(True, _("Names the columns")), (False, _("Is data"))],
+        }
+        for name, choice in self.choices.items():
+            choice.display(options[name], getattr(used, name))
+        self.skip.display(used.skip or 0)
+        self._form.setRowVisible(self.choices["sheet"], bool(sheets))
+        self._form.setRowVisible(self.choices["delimiter"], not sheets)
+
+    def _show_reading(self, reading: Reading) -> None:
+        self._task, self.reading, before = None, reading, self.experiment
+        self._show_options(reading.detected, reading.sheets)
+        self.cells.show_table(reading.table)
+        self.grid.fit_columns()
+        self.grid.viewport().update()
+        self.experiment = None
+        try:
+            kinds = [
+                [(c.name, c.is_text) for c in table.columns]
+                for table in (reading.table, before.table if before else reading.table)
+            ]
+            same = before and kinds[0] == kinds[1]
+            self._show_experiment(
+                replace(before, source=reading.table)
+                if before and same
+                else edits.from_table(reading.table, self.title)
+            )
+        except InputError as error:
+            self._show_fault(error)
+
+    # What to predict
+
+    def _change(self, change: Callable[[Experiment], Experiment]) -> None:
+        if self.experiment and not self._task:
+            try:
+                self._show_experiment(change(self.experiment))
+            except InputError as error:
+                self._show_fault(error)
+
+    def _show_experiment(self, experiment: Experiment) -> None:
+        table, model = experiment.table, experiment.model
+        self.experiment = None  # while the list is being filled, its signals are not the user's
+        self.target.display([(c.name, display_name(c)) for c in table.columns], model.target)
+        self.kind.display([("linear", _("Linear")), ("logistic", _("Logistic"))], model.kind)
+        self.features.clear()
+        for each in table.columns:
+            if each.name != model.target:
+                item = QListWidgetItem(
+                    _("{name} (text, as 0/1 columns)").format(name=each.name) if each.is_text else display_name(each),
+                    self.features,
+                )
+                item.setData(Qt.ItemDataRole.UserRole, each.name)
+                item.setCheckState(Qt.CheckState.Checked if each.name in model.features else Qt.CheckState.Unchecked)
+        self._summarise(experiment)
+
+    def _choose_features(self) -> None:
+        if self.experiment and not self._task:
+            items = (self.features.item(k) for k in range(self.features.count()))
+            names = tuple(
+                item.data(Qt.ItemDataRole.UserRole) for item in items if item.checkState() == Qt.CheckState.Checked
+            )
+            self._summarise(self.experiment.with_model(features=names))
+
+    def _summarise(self, experiment: Experiment) -> None:
+        assert self.reading
+        self.experiment, table, model = experiment, experiment.table, experiment.model
+        skipped = int(
+            np.any([np.isnan(table.column(name).values) for name in (model.target, *model.features)], axis=0).sum()
+        )
+        counts = _("{used:,} rows will be used; {skipped:,} are left out.").format(
+            used=len(table) - skipped, skipped=skipped
+        )
+        signs = [
+            (
+                _("{name} is in percent, and is read as a fraction.") if sign == "%" else _("{name} is in {unit}.")
+            ).format(name=name, unit=sign)
+            for name, sign in self.reading.units.items()
+        ]
+        self.summary.display(
+            f"<b>{counts}</b>"
+            + paragraph(" ".join(signs), quiet=True) * bool(signs)
+            + left_out_list(experiment, self.reading.asides)
+        )
+        self.accept_button.setEnabled(True)
+
+
+def _predicting(experiment: Experiment, name: str) -> Experiment:
+    """A new target starts from the usual guess again, unless features have been picked by hand."""
+    table, model = experiment.table, experiment.model
+    untouched = model.features == default_features(table, table.column(model.target))
+    chosen = edits.choose_target(experiment, name)
+    return chosen.with_model(features=default_features(table, table.column(name))) if untouched else chosen

@@ -1,0 +1,1 @@
+"""Pictures and animations of what the window shows."""

@@ -1,0 +1,48 @@
+"""The descent as an animated GIF."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from gui.export.pictures import Picture
+from model.files.atomic import replacing
+from model.scene import Scene
+
+MOST_FRAMES = 60
+LEAST_WIDTH = 800
+
+
+def frame_cursors(last: int) -> list[int]:
+    """The first jumps one by one, since they are the large ones; then ever faster."""
+    if last < MOST_FRAMES:
+        return list(range(last + 1))
+    return sorted({*range(15), *np.geomspace(15, last, MOST_FRAMES - 15).round().astype(int).tolist()})
+
+
+def frames(picture: Picture, scene: Scene) -> Iterator[Image.Image]:
+    """Shows the panels each iteration in turn, the last one first so that their axes are already settled."""
+    for k, cursor in enumerate([scene.cursor, *frame_cursors(scene.cursor)]):
+        for card in picture.cards:
+            card.panel.show_scene(scene.at(cursor))
+        if k:
+            image = picture.image(LEAST_WIDTH).convertToFormat(QImage.Format.Format_RGB888)
+            yield Image.frombytes(
+                "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGB", image.bytesPerLine()
+            )
+
+
+def write_gif(path: Path, images: list[Image.Image], report: Callable[[float], None]) -> None:
+    """One palette for all the frames, or still parts of the picture would flicker."""
+    samples = np.vstack([np.asarray(images[k]) for k in (0, len(images) // 3, -1)])
+    palette, reduced = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1), []
+    for k, image in enumerate(images):
+        report(k / len(images))
+        reduced.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
+    pauses = [700, *(350 if k < 8 else 110 for k in range(len(images) - 2)), 1800][: len(images)]
+    with replacing(path) as temporary:
+        reduced[0].save(
+            temporary, "GIF", save_all=True, append_images=reduced[1:], duration=pauses, loop=0, optimize=False
+        )

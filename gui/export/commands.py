@@ -1,0 +1,119 @@
+"""The Export menu's commands."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
+
+from gui.board import Card
+from gui.controls.buttons import add_item
+from gui.document import ask_for_file
+from gui.export.pictures import Picture
+from model.files import exporting, tables
+from model.i18n import _
+from model.limits import InputError
+from model.scene import Scene
+from model.worker import Report
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+class Exports:
+    """What is exported goes up to the cursor or, if that is still at the start, to the end of the run."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        self.window, self.lab = window, window.lab
+
+    def fill_menu(self, menu: QMenu) -> None:
+        cards = self.window.board.visible_cards
+        subjects = [(_("The whole board"), cards)] + [(_(card.entry.title), [card]) for card in cards if card.entry]
+        for title, command in (
+            (_("Picture"), self.picture),
+            (_("Copy picture"), self.copy),
+            (_("Animated GIF"), self.animation),
+        ):
+            submenu = menu.addMenu(title)
+            for name, chosen in subjects:
+                add_item(submenu, name, partial(command, chosen))
+        menu.addSeparator()
+        add_item(
+            menu,
+            _("Iterations as CSV…"),
+            partial(self._run_file, {"CSV": ".csv"}, exporting.write_iterations, "-iterations"),
+        )
+        add_item(menu, _("Data as CSV…"), self.data).setEnabled(self.lab.experiment.has_data)
+        add_item(
+            menu, _("NumPy script…"), partial(self._run_file, {"Python": ".py"}, exporting.write_script, "-descent")
+        )
+
+    def _ask(self, kinds: dict[str, str], suffix: str) -> Path | None:
+        return ask_for_file(self.window, _("Export"), kinds, suffix=suffix)
+
+    def _write(self, path: Path, work: Callable[[Report], Any]) -> None:
+        self.window.background.write(
+            _("Writing {name}…").format(name=path.name), work, lambda _result: self._done(path)
+        )
+
+    def _done(self, path: Path) -> None:
+        self.window.banner.news(_("Saved {name}.").format(name=path.name))
+
+    def _picture_of(self, cards: list[Card]) -> Picture:
+        self.lab.point(row=None, theta=None)
+        return Picture(cards)
+
+    def picture(self, cards: list[Card]) -> None:
+        if path := self._ask({"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}, ""):
+            try:
+                self._picture_of(cards).write(path)
+            except InputError as error:
+                self.window.banner.complain(str(error))
+            else:
+                self._done(path)
+
+    def copy(self, cards: list[Card]) -> None:
+        QApplication.clipboard().setImage(self._picture_of(cards).image())
+        self.window.banner.news(_("The picture is on the clipboard."))
+
+    def data(self) -> None:
+        if path := self._ask({"CSV": ".csv"}, "-data"):
+            self._write(path, partial(tables.write_data, path, self.lab.experiment.table))
+
+    def _run_file(self, kinds: dict[str, str], write: Callable[..., None], suffix: str) -> None:
+        scene = self.lab.scene
+        cursor = scene.moment.iteration if write is exporting.write_script and scene.moment else scene.cursor
+        if path := self._ask(kinds, suffix):
+            self._write(path, partial(write, path, scene.experiment, cursor or None))
+
+    def animation(self, cards: list[Card]) -> None:
+        self.lab.pause()
+        scene = self.lab.scene
+        if path := self._ask({"GIF": ".gif"}, ""):
+            work = partial(exporting.computed_scene, scene.experiment, scene.cursor or None, scene.view)
+            self.window.background.start(_("Descending…"), work, partial(self._film, path, cards, scene))
+
+    def _film(self, path: Path, cards: list[Card], before: Scene, scene: Scene) -> None:
+        from gui.export import animation
+
+        if self.lab.scene.experiment is not before.experiment or cards[0] not in self.window.board.visible_cards:
+            raise InputError(_("The experiment changed while the animation was being made. Export it again."))
+        dialog = QProgressDialog(
+            _("Drawing the frames…"), _("Cancel"), 0, len(animation.frame_cursors(scene.cursor)) + 1, self.window
+        )
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setMinimumDuration(0)
+        images = []
+        for image in animation.frames(self._picture_of(cards), replace(scene, opening=before.opening)):
+            images.append(image)
+            dialog.setValue(len(images))
+            if dialog.wasCanceled():
+                break
+        else:
+            self._write(path, partial(animation.write_gif, path, images))
+        dialog.reset()
+        dialog.deleteLater()
+        self.window.board.show_scene(self.lab.scene)

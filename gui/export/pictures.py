@@ -1,0 +1,113 @@
+"""A panel or the whole board as an image or as vectors, without tabs, buttons or whatever the mouse is on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from gui import theme
+from gui.board import Card
+from gui.controls.panel import Pair
+from gui.controls.plot import Plot
+from model.files.atomic import replacing
+from model.i18n import _
+
+SHARP = 1920  # pixels across, enough for a slide
+
+
+class Picture:
+    def __init__(self, cards: Sequence[Card]) -> None:
+        """Several cards keep their places and get titles; one alone is just its panel."""
+        self.cards = cards
+        self._places = [QRect(card.mapTo(card.window(), QPoint()), card.size()) for card in cards]
+        bounds = self._places[0]
+        for place in self._places:
+            bounds = bounds.united(place)
+        self._corner, self.size = (
+            bounds.topLeft(),
+            bounds.size() if len(cards) > 1 else cards[0].panel.size() + QSize(0, 6),
+        )
+
+    def paint(self, device: QPaintDevice, scale: float = 1.0, as_vectors: bool = True) -> None:
+        with QPainter(device) as painter:
+            painter.scale(scale, scale)
+            painter.fillRect(QRect(QPoint(), self.size), theme.tint(theme.colours.card))
+            if len(self.cards) == 1:
+                _paint_panel(painter, self.cards[0].panel, QPoint(0, 3), as_vectors)
+                return
+            for card, place in zip(self.cards, self._places, strict=True):
+                corner = place.topLeft() - self._corner
+                _paint_title(painter, card, corner)
+                _paint_panel(painter, card.panel, corner + card.panel.mapTo(card, QPoint()), as_vectors)
+
+    def image(self, width: int = SHARP) -> QImage:
+        scale = max(width / self.size.width(), 1.0)
+        image = QImage(self.size * scale, QImage.Format.Format_RGB32)
+        screen_dots = round(self.cards[0].logicalDpiX() / 0.0254)  # a metre, so that type is as large as on screen
+        image.setDotsPerMeterX(screen_dots)
+        image.setDotsPerMeterY(screen_dots)
+        self.paint(image, scale, as_vectors=scale > 1)
+        return image
+
+    def write(self, path: Path) -> None:
+        """Made in memory first: Qt's writers do not say when a disk is full."""
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        {".svg": self._as_svg, ".pdf": self._as_pdf}.get(path.suffix.lower(), self._as_png)(buffer)
+        with replacing(path) as temporary:
+            temporary.write_bytes(buffer.data().data())
+
+    def _as_png(self, buffer: QBuffer) -> None:
+        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+
+    def _as_svg(self, buffer: QBuffer) -> None:
+        from PySide6.QtSvg import QSvgGenerator
+
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version has no clipping
+        svg.setOutputDevice(buffer)
+        svg.setResolution(self.cards[0].logicalDpiX())
+        svg.setSize(self.size)
+        svg.setViewBox(QRect(QPoint(), self.size))
+        svg.setTitle("Descent Lab")
+        self.paint(svg)
+
+    def _as_pdf(self, buffer: QBuffer) -> None:
+        pdf, dots = QPdfWriter(buffer), self.cards[0].logicalDpiX()
+        pdf.setResolution(dots)
+        pdf.setPageSize(
+            QPageSize(QSizeF(self.size) / dots, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        pdf.setPageMargins(QMarginsF())
+        self.paint(pdf)
+
+
+def _paint_title(painter: QPainter, card: Card, corner: QPoint) -> None:
+    assert card.entry
+    font = QFont(card.font())
+    font.setBold(True)
+    painter.setFont(font)
+    painter.setPen(theme.tint(theme.colours.text))
+    painter.drawText(
+        QRect(corner + QPoint(12, 2), QSize(card.width(), card.tabs.height())),
+        Qt.AlignmentFlag.AlignVCenter,
+        _(card.entry.title),
+    )
+
+
+def _paint_panel(painter: QPainter, panel: QWidget, corner: QPoint, as_vectors: bool) -> None:
+    painter.save()
+    painter.translate(corner)
+    painter.setClipRect(panel.rect())
+    if isinstance(panel, Pair):
+        for half in (panel.left, panel.right):
+            _paint_panel(painter, half, half.pos(), as_vectors)
+    elif isinstance(panel, Plot):
+        panel.paint_for_export(painter, as_vectors)
+    elif isinstance(panel, QTextBrowser):
+        painter.translate(0, -panel.verticalScrollBar().value())
+        panel.document().drawContents(painter, QRectF(panel.rect()).translated(0, panel.verticalScrollBar().value()))
+    else:
+        panel.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    painter.restore()

@@ -1,0 +1,1 @@
+"""What can stand beside the board to guide the learner: a lesson, or one of the two exercises."""

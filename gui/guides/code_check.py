@@ -1,0 +1,147 @@
+"""“Check my code”: compare what a learner's own program printed with the app's run."""
+
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
+
+from gui import preferences, theme
+from gui.controls.buttons import explained, push_button
+from gui.controls.layouts import Item, row
+from gui.controls.page import Text, coloured, paragraph
+from gui.guides.guide import Guide
+from model.data.reading import decode_file
+from model.experiment import Experiment
+from model.i18n import _
+from model.limits import InputError
+from model.panels import COST, LOSS
+from model.scene import Scene
+from model.teaching.exercises.code_check import check
+from model.teaching.exercises.verdict import Verdict
+from model.track import Track
+from model.view import Trace
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+MOST_SHOWN = 200_000  # characters of an opened file that go into the box; the whole of it is checked
+
+
+class CodeCheck(Guide):
+    borrows_the_lab = False
+    cards, settings = (COST, LOSS), None
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self.verdict: Verdict | None = None
+        self._printed = ""
+        self._checked: Experiment | None = None
+
+    def title(self) -> str:
+        return _("Check my code")
+
+    def contents(self) -> list[Item]:
+        self.printed = explained(
+            QPlainTextEdit(self._printed), _("What your program printed. Your code itself is never run.")
+        )
+        self.printed.setPlaceholderText("0  w=0.0000  b=0.0000  J=6.7375\n1  w=0.4827  b=0.3233  J=4.1412\n…")
+        self.printed.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.printed.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.printed.setTabChangesFocus(True)
+        self.printed.textChanged.connect(self._typed)
+        self.text = Text("verdict_text", _("Verdict"))
+        self.check = push_button(_("Check"), _("Compare these numbers with the app's run"), self._check)
+        self.check.setObjectName("primary")
+        open_file = push_button(_("Open…"), _("Read the numbers from a text file"), self._open)
+        self._write()
+        return [
+            (self.text, 3),
+            (row(self.printed, margins=(5, 0, 5, 0)), 2),
+            row(open_file, None, self.check, margins=(4, 0, 4, 0)),
+        ]
+
+    def begin(self) -> None:
+        self.lab.look(cards=self.cards, tabs=tuple(dict.fromkeys(("contour", "loss", *self.lab.view.tabs))))
+
+    def close(self) -> None:
+        super().close()
+        self.lab.point(trace=None)
+        self.lab.look(cards=())
+
+    def _typed(self) -> None:
+        self._printed = self.printed.toPlainText()
+
+    def _write(self, fault: str = "") -> None:
+        verdict, colours = self.verdict, theme.colours
+        if verdict and not fault:
+            colour = colours.good if verdict.correct else colours.bad if verdict.conclusive else colours.warning
+            parts = [
+                f"<h3>{coloured(verdict.headline, colour)}</h3>",
+                paragraph(verdict.message),
+                paragraph(verdict.understood, quiet=True),
+            ]
+        else:
+            steps = (
+                _("Choose the same data and settings here as in your program. File ▸ Export gives you the data."),
+                _("Have your program print its parameters, its loss, or both, at each iteration."),
+                _("Paste what it printed below, and press Check."),
+            )
+            parts = [
+                f"<p>{coloured(fault, colours.bad)}</p>" * bool(fault),
+                *(f"<p>{n}. {escape(step)}</p>" for n, step in enumerate(steps, 1)),
+            ]
+        self.text.display("".join(parts))
+
+    def _open(self) -> None:
+        name, _kind = QFileDialog.getOpenFileName(self.window, _("Open"), preferences.get("folder", ""))
+        if name:
+            self.window.background.start(
+                _("Reading {name}…").format(name=Path(name).name), lambda report: decode_file(Path(name)), self._opened
+            )
+
+    def _opened(self, text: str) -> None:
+        if self.window.guide is self:
+            self.printed.setPlainText(text[:MOST_SHOWN])
+            self._printed = text
+            self._check()
+
+    def _check(self) -> None:
+        scene = self.lab.scene
+        if not scene.moment:
+            self._write(scene.timeline.trouble)
+            return
+        track = scene.moment.track
+        done = partial(self._show_verdict, scene.experiment, track)
+        self.window.background.start(_("Checking…"), partial(check, track, self._printed), done, self._refused)
+
+    def _refused(self, error: InputError) -> None:
+        if self.window.guide is self:
+            self.verdict = None
+            self.lab.point(trace=None)
+            self._write(str(error))
+
+    def _show_verdict(self, experiment: Experiment, track: Track, verdict: Verdict) -> None:
+        """The app's run takes their start, so that the two paths can be laid over each other."""
+        if self.window.guide is not self or experiment is not self.lab.experiment:
+            return
+        self.verdict = None
+        if not np.array_equal(verdict.start, track.plan.start):
+            self.lab.attempt(lambda e: e.with_run(start=track.problem.start_at(verdict.start)), _("Start"))
+        self.verdict, self._checked = verdict, self.lab.experiment
+        self.lab.point(
+            trace=Trace(
+                verdict.iterations, verdict.thetas, verdict.cost_iterations, verdict.costs, verdict.first_difference
+            )
+        )
+        self.lab.seek(int(verdict.iterations[-1]))
+        self._write()
+
+    def show_scene(self, scene: Scene) -> None:
+        if self.verdict and self.lab.experiment is not self._checked:  # it was about other settings
+            self.verdict = None
+            self.lab.point(trace=None)
+            self._write()

@@ -1,0 +1,116 @@
+"""“You take the step”: work out the gradient and the next parameters by hand, or click where the jump lands."""
+
+from html import escape
+from random import randrange
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QGridLayout
+
+from gui import theme
+from gui.controls.buttons import explained, push_button
+from gui.controls.fields import Choice, TextField, plain_label
+from gui.controls.layouts import Item, row
+from gui.controls.page import Text, coloured, paragraph
+from gui.guides.guide import Guide
+from model.i18n import _
+from model.panels import COST, DATA, NUMBERS
+from model.scene import Scene
+from model.teaching.exercises.questions import Feedback, new_question
+from model.view import View
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+class YourStep(Guide):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self.kind = "bowl"
+        self.question = new_question(randrange(2**31), self.kind)
+        self.feedback: list[Feedback] = []
+        self.is_solved = False
+        self._guess: object = None
+
+    def title(self) -> str:
+        return _("You take the step")
+
+    def contents(self) -> list[Item]:
+        self.kinds = explained(Choice(), _("The kind of problem"))
+        self.kinds.chosen.connect(self._pose)
+        self.text, grid = Text("exercise_text", _("The problem")), QGridLayout()
+        grid.setContentsMargins(6, 0, 6, 4)
+        self.labels = [plain_label() for _cell in range(4)]
+        self.fields = [
+            explained(TextField(keeps_refused=True), _("A number or a fraction, such as −1.5 or 7/3"))
+            for _cell in range(4)
+        ]
+        for k, (label, field) in enumerate(zip(self.labels, self.fields, strict=True)):
+            grid.addWidget(label, k // 2, 2 * (k % 2))
+            grid.addWidget(field, k // 2, 2 * (k % 2) + 1)
+        self.check = push_button(_("Check"), _("Mark what you have typed"), self._check)
+        self.check.setObjectName("primary")
+        self.show_me = push_button(_("Show me"), _("Let the app do it"), self._reveal)
+        self.another = push_button(_("New problem"), _("Another problem of this kind"), lambda: self._pose(self.kind))
+        self._write()
+        return [
+            row(self.kinds, margins=(6, 0, 6, 0)),
+            (self.text, 1),
+            grid,
+            row(self.another, self.show_me, None, self.check, margins=(4, 0, 4, 0)),
+        ]
+
+    def begin(self) -> None:
+        self.cards, self.feedback, self.is_solved = (DATA, COST), [], False
+        for field in self.fields:
+            field.clear()
+        self.lab.open(self.question.experiment, view=View(cards=self.cards))
+        self.lab.point(is_asked_to_guess=True)
+        self._write()
+
+    def _pose(self, kind: str) -> None:
+        self.kind, self.question = kind, new_question(randrange(2**31), kind)
+        self.begin()
+
+    def _write(self) -> None:
+        self.kinds.display(
+            [("bowl", _("A bowl")), ("line", _("A line through a few points")), ("logistic", _("Logistic regression"))],
+            self.kind,
+        )
+        names = self.question.names
+        for label, field, text in zip(
+            self.labels, self.fields, [*(f"∂J/∂{n} =" for n in names), *(f"{n} ←" for n in names)], strict=True
+        ):
+            label.setText(text)
+            field.setAccessibleName(text)
+        parts = [paragraph(line) for line in self.question.prompt.splitlines()]
+        parts.append(
+            paragraph(
+                _("Type your answers below, or click on the contour where you think the jump will land."), quiet=True
+            )
+        )
+        for each in self.feedback:
+            mark = coloured("✓", theme.colours.good) if each.correct else coloured("✗", theme.colours.bad)
+            parts.append(f"<p><b>{mark}</b> {escape(each.message)}</p>")
+        self.text.display("".join(parts))
+
+    def _check(self) -> None:
+        typed = [field.text() for field in self.fields]
+        gradient, step = typed[:2], typed[2:]
+        self.feedback = [self.question.check_gradient(gradient)] if any(gradient) or not any(step) else []
+        self.feedback += [self.question.check_step(step)] if any(step) else []
+        self._reveal() if any(step) and all(each.correct for each in self.feedback) else self._write()
+
+    def _reveal(self) -> None:
+        """Take the real step, with its working."""
+        self.cards, self.is_solved = (COST, NUMBERS), True
+        self.lab.edit(self.question.experiment, None)
+        self.lab.look(cards=self.cards)
+        self.lab.point(is_asked_to_guess=False)
+        self.lab.seek(1, animate=True)
+        self._write()
+
+    def show_scene(self, scene: Scene) -> None:
+        guess = scene.pointer.guess
+        if guess is not None and guess is not self._guess and not self.is_solved:
+            self._guess, self.feedback = guess, [self.question.check_click(guess)]
+            self._reveal() if self.feedback[0].correct else self._write()

@@ -1,0 +1,104 @@
+"""Bringing data in: from a file, a drop or the clipboard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QFileDialog
+
+from gui import preferences
+from gui.dialogs.preview import PreviewDialog, Reader
+from gui.document import remember
+from model import edits
+from model.data.reading import Ambiguous, Reading, ReadOptions, read_file, read_text
+from model.experiment import Experiment
+from model.i18n import _
+from model.limits import InputError
+from model.options import is_saved_experiment
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+def choose_file(window: "MainWindow", always_preview: bool = False) -> None:
+    kinds = (
+        _("Data and experiments")
+        + " (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.descent);;"
+        + _("All files")
+        + " (*)"
+    )
+    name, _kind = QFileDialog.getOpenFileName(window, _("Open"), preferences.get("folder", ""), kinds)
+    if name:
+        open_file(window, Path(name), always_preview)
+
+
+def open_file(window: "MainWindow", path: Path, always_preview: bool = False) -> None:
+    if is_saved_experiment(path):
+        window.document.open_saved(path)
+    elif path.suffix.lower() == ".toml":
+        window.start_lesson(str(path))
+    else:
+        _Import(window, partial(read_file, path), path.name, path, always_preview).read(ReadOptions())
+
+
+def take(window: "MainWindow", offered: QMimeData | None) -> None:
+    """Whatever was dropped or pasted."""
+    files = [url.toLocalFile() for url in offered.urls() if url.isLocalFile()] if offered else []
+    if files:
+        open_file(window, Path(files[0]))
+    elif offered and offered.text().strip():
+        _Import(window, partial(read_text, offered.text()), _("Pasted data"), None, False).read(ReadOptions())
+    else:
+        window.banner.complain(_("There is no table to paste. Copy some cells first."))
+
+
+class _Import:
+    """The current work is untouched until the very last step."""
+
+    def __init__(
+        self, window: "MainWindow", reader: Reader, title: str, path: Path | None, always_preview: bool
+    ) -> None:
+        self.window, self.reader, self.title, self.path, self.always_preview = (
+            window,
+            reader,
+            title,
+            path,
+            always_preview,
+        )
+
+    def read(self, options: ReadOptions) -> None:
+        self.window.background.read(
+            _("Reading {name}…").format(name=self.title), partial(self.reader, options), self._was_read, self._failed
+        )
+
+    def _failed(self, error: InputError) -> None:
+        choices: dict[str, Callable[[], object]] = {_("Choose how to read it…"): partial(self._preview, None)}
+        if isinstance(error, Ambiguous):
+            choices = {
+                label: partial(self.read, options)
+                for label, options in zip(error.labels, error.candidates, strict=True)
+            }
+        self.window.banner.say(str(error), choices, problem=not isinstance(error, Ambiguous))
+
+    def _was_read(self, reading: Reading) -> None:
+        table = reading.table
+        plain = len(table.columns) == 2 and not (reading.asides or reading.units or len(reading.sheets) > 1)
+        if plain and len(table) and not self.always_preview and not any(column.is_text for column in table.columns):
+            self._use(reading, edits.from_table(table, self.title))  # there is nothing to choose
+        else:
+            self._preview(reading)
+
+    def _preview(self, reading: Reading | None) -> None:
+        dialog = PreviewDialog(self.window, self.window.lab, self.reader, self.title, reading)
+        dialog.accepted.connect(lambda: self._use(dialog.reading, dialog.experiment))
+        dialog.open()
+
+    def _use(self, reading: Reading | None, experiment: Experiment | None) -> None:
+        if not (reading and experiment and self.window.document.replace_with(experiment, asides=reading.asides)):
+            return
+        if self.path:
+            remember(self.path)
+        else:
+            self.window.document.mark_unsaved()  # the clipboard will not keep it

@@ -1,0 +1,80 @@
+"""The data as cells: edit them, and add or delete rows."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from gui.controls.buttons import tool_button
+from gui.controls.cells import Cells, Index
+from gui.controls.grid import Grid
+from gui.controls.panel import Panel
+from model import edits
+from model.i18n import _
+from model.lab import Lab
+from model.scene import Scene
+
+
+class _EditableCells(Cells):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self.lab.experiment.source is self.table
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        if self.is_up_to_date and value != self.data(index, Qt.ItemDataRole.EditRole):
+            name = self.table.names[index.column()]
+            self.lab.attempt(lambda e: edits.set_cell(e, index.row(), name, value), _("Edit a cell"))
+        return True
+
+
+class TablePanel(Grid, Panel):
+    def __init__(self, lab: Lab) -> None:
+        self.cells = _EditableCells(lab)
+        super().__init__(lab, self.cells, "data_table", _("Table"), lambda line: line)
+        self.add_button = tool_button("", _("Add a row"), self._add_row, "plus")
+        self.delete_button = tool_button("", _("Delete the selected rows"), self._delete_rows, "minus")
+        self.tools = (self.add_button, self.delete_button)
+        lab.edited.connect(self._show_table)  # at once, so that typing never waits for a fit
+
+    def _show_table(self) -> None:
+        experiment = self.lab.experiment
+        if self.isVisible() and experiment.has_data and experiment.table is not self.cells.table:
+            if self.cells.show_table(experiment.table):
+                self.fit_columns()
+            self.viewport().update()
+
+    def showEvent(self, event: Any) -> None:
+        self._show_table()
+
+    def show_scene(self, scene: Scene) -> None:
+        self._show_table()
+        self.light(scene.pointer.row)
+
+    def _add_row(self) -> None:
+        self.lab.attempt(lambda e: edits.add_rows(e, {}), _("Add a row"))
+        first = self.cells.index(len(self.cells.table) - 1, 0)
+        self.setCurrentIndex(first)
+        self.edit(first)
+
+    def _delete_rows(self) -> None:
+        parts = self.selectionModel().selection()
+        ranges = [np.arange(parts.at(k).top(), parts.at(k).bottom() + 1) for k in range(parts.count())]
+        if not ranges:
+            self.lab.refused.emit(_("Select the rows to delete first."))
+        elif self.cells.is_up_to_date:
+            self.clearSelection()
+            self.lab.attempt(lambda e: edits.remove_rows(e, np.unique(np.concatenate(ranges))), _("Delete rows"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self._delete_rows()
+        else:
+            super().keyPressEvent(event)
