@@ -1,10 +1,12 @@
 """The command line. Qt is imported only if a window or a picture is asked for."""
 
+import codecs
 import io
 import json
 import os
 import sys
 import time
+import unicodedata
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,12 +22,17 @@ from model.timeline import Timeline
 from model.track import Moment
 
 PICTURES = (".png", ".svg", ".pdf", ".gif")
+_PLAIN = str.maketrans(
+    {"−": "-", "—": "-", "·": "*", "×": "x", "“": '"', "”": '"', "ŷ": "y", "α": "alpha", "σ": "sigmoid", "λ": "lambda"}
+    | {power: f"^{n}" for n, power in enumerate("²³⁴⁵⁶⁷⁸⁹", 2)}
+)
 
 
 def run(words: list[str]) -> int:
+    codecs.register_error("plainly", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old console may have no α
+            stream.reconfigure(errors="plainly")
     try:
         set_language(_language_asked_for(words) or system_language())
         command = words[0] if words and words[0] in _COMMANDS else ""
@@ -41,6 +48,13 @@ def run(words: list[str]) -> int:
         return 0
     except Exception as error:
         return _fail(_("Unexpected error: {error}").format(error=repr(error)), 1)
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    """An old console or a pipe may have no α, and a minus sign that came out as ? would make a number wrong."""
+    assert isinstance(error, UnicodeEncodeError)
+    spelt = error.object[error.start : error.end].translate(_PLAIN)
+    return unicodedata.normalize("NFKD", spelt).encode("ascii", "replace").decode(), error.end
 
 
 def _fail(message: str, status: int) -> int:

@@ -39,7 +39,7 @@ class Document(QObject):
     @property
     def on_screen(self) -> Saved:
         lab = self.lab
-        return Saved(lab.experiment, max(lab.scene.cursor, lab.catching_up or 0), lab.view)
+        return Saved(lab.experiment, lab.place, lab.view)
 
     @property
     def work(self) -> Saved:

@@ -67,6 +67,8 @@ class Lab(QObject):
 
     def attempt(self, change: Callable[[Experiment], Experiment], label: str | None) -> None:
         """Make an edit that may turn out to be impossible, in which case nothing changes."""
+        if self.scene.opening != self._opening:
+            return  # the gesture was aimed at what is still on screen, not at what has just been opened
         try:
             self.edit(change(self.experiment), label)
         except InputError as error:
@@ -144,14 +146,14 @@ class Lab(QObject):
         if self.view.walk and self.scene.regression and not self.is_playing and stage + 1 < len(STAGES):
             self.point(stage=stage + 1)
             return
-        here, timeline = self._place, self.scene.timeline
+        here, timeline = self.place, self.scene.timeline
         if self._is_current and timeline.all_diverged and here >= timeline.last_cursor(self.playhead.past_divergence):
             self.playhead.past_divergence += 1
         self.seek(here + 1, animate=True)
 
     def back(self) -> None:
         if self.pointer.stage is None:
-            self.seek(self._place - 1)
+            self.seek(self.place - 1)
         else:
             self.point(stage=self.pointer.stage - 1 if self.pointer.stage else None)
 
@@ -161,7 +163,7 @@ class Lab(QObject):
     def play(self) -> None:
         """At the end, play again from the start."""
         end = self.scene.timeline.end
-        self.seek(0 if self._is_current and end is not None and self._place >= end else self._place)
+        self.seek(0 if self._is_current and end is not None and self.place >= end else self.place)
         self.playhead.play()
         self._moved()
 
@@ -187,8 +189,8 @@ class Lab(QObject):
         self._moved()
 
     @property
-    def _place(self) -> int:
-        """Where steps count from: quick key presses add up even before they have been computed."""
+    def place(self) -> int:
+        """The cursor, or where it is heading: quick key presses add up even before they have been computed."""
         return self.scene.cursor if self.is_playing else self._goal
 
     @property

@@ -38,7 +38,9 @@ def icon(name: str, colour: str | None = None) -> QIcon:
             values = [float(word) for word in shape.split()]
             points = QPolygonF([QPointF(x, y) for x, y in zip(values[::2], values[1::2], strict=True)])
             (painter.drawPolygon if points.isClosed() else painter.drawPolyline)(points)
-    return QIcon(pixmap)
+    drawn = QIcon(pixmap)
+    drawn.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint a run's colour
+    return drawn
 
 
 def application_icon() -> QIcon:

@@ -80,7 +80,7 @@ def code_block(code: str) -> str:
     return box(f'<pre style="white-space:pre-wrap; margin:0">{escape(code)}</pre>', theme.colours.window)
 
 
-def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "100%") -> str:
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "99%") -> str:
     """Cells are HTML. The first column is names, and the rest are numbers."""
 
     def row(cells: Sequence[str], style: str = "") -> str:

@@ -38,8 +38,9 @@ def label(
         QRectF(x + dx * gap + (dx - 1) * width / 2, y + dy * gap + (dy - 1) * height / 2, width, height)
         for dx, dy in sides
     ]
-    free = (r for r in options if canvas.area.contains(r) and not any(r.intersects(other) for other in canvas.written))
-    place = next(free, None if optional else _pushed_inside(options[0], canvas.area))
+    free = [r for r in options if canvas.area.contains(r) and not any(map(r.intersects, canvas.written))]
+    clear = (r for r in free if not _count_within(r, canvas.keep_clear, margin=0))
+    place = next(clear, None if optional else free[0] if free else _pushed_inside(options[0], canvas.area))
     if place is None:
         return None
     if backed:
@@ -107,9 +108,11 @@ def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, rig
         canvas.painter.drawText(QPointF(box.left() + sample + 6, y + (metrics.ascent() - metrics.descent()) / 2), short)
 
 
-def _count_within(box: QRectF, points: Floats | None) -> int:
-    sides = (box.left() - 5, box.right() + 5, box.top() - 5, box.bottom() + 5)
-    return 0 if points is None else int(boxes.contains(sides, *points.T).sum())
+def _count_within(box: QRectF, points: Floats | None, margin: float = 5) -> int:
+    if points is None or not len(points):
+        return 0
+    sides = (box.left() - margin, box.right() + margin, box.top() - margin, box.bottom() + margin)
+    return int(np.count_nonzero(boxes.contains(sides, points[:, 0], points[:, 1])))
 
 
 def point_off_edge(canvas: Canvas, point: Floats, text: str, colour: str) -> QRectF | None:

@@ -41,8 +41,13 @@ def write_gif(path: Path, images: list[Image.Image], report: Callable[[float], N
     for k, image in enumerate(images):
         report(k / len(images))
         reduced.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
+    # Pillow matches colours only roughly, which would leave the paper a little grey.
+    colours, paper = np.reshape(palette.getpalette() or [], (-1, 3)), np.asarray(reduced[0])[0, 0]
+    colours[paper] = samples[0, 0]
+    for image in reduced:
+        image.putpalette(colours.ravel().tolist())
     pauses = [700, *(350 if k < 8 else 110 for k in range(len(images) - 2)), 1800][: len(images)]
     with replacing(path) as temporary:
         reduced[0].save(
-            temporary, "GIF", save_all=True, append_images=reduced[1:], duration=pauses, loop=0, optimize=False
+            temporary, "GIF", save_all=True, append_images=reduced[1:], duration=pauses, loop=0, optimize=True
         )

@@ -81,6 +81,7 @@ def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Mome
         points[-1:],
         Marker("circle", 10 if moment.iteration else 5, colour, theme.colours.card, 1.4 if moment.iteration else 0),
     )
+    canvas.keep_clear = np.vstack([canvas.keep_clear, points, (points[1:] + points[:-1]) / 2])
     if is_selected:
         _name_points(canvas, iterations, points)
     return points[-1]

@@ -149,6 +149,7 @@ class ContourPlot(Plot):
             return
         lowest = drawing.pixels_of(canvas, scene, plane, self.minima)
         canvas.stamp(lowest, minimum_marker())
+        canvas.keep_clear = lowest
         for run, moment in scene.back_to_front:
             here = drawing.draw_path(canvas, scene, plane, run, moment)
             self.point_to(

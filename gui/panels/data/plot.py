@@ -156,7 +156,8 @@ class DataPlot(Plot):
         if self._has_threshold:
             fits.draw_threshold(canvas, scene.experiment.threshold)
         colour = theme.run_colour(scene.experiment.run.colour)
-        canvas.stamp(self.handles, Marker("circle", 12, theme.colours.card, colour, 2.5))
+        if not self.is_exporting:
+            canvas.stamp(self.handles, Marker("circle", 12, theme.colours.card, colour, 2.5))
         self._draw_remarks(canvas, projection)
         self._draw_pointed_rows(canvas, projection)
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import resources
 from model import limits
+from model.data.reading import decode_file
 from model.i18n import _
 from model.limits import InputError
 from model.panels import PANELS
@@ -26,7 +27,7 @@ def built_in_files() -> list[Path]:
 
 def outline_of(path: Path) -> tuple[str, int]:
     """A built-in lesson's title and number of pages."""
-    raw = _toml(path)
+    raw = tomllib.loads(path.read_text(encoding="utf-8"))
     return raw["title"], len(raw["page"])
 
 
@@ -78,9 +79,7 @@ def _toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(_("a lesson file can be at most 1 MB"))
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeError:
-        raise InputError(_("save the file as UTF-8")) from None
+        return tomllib.loads(decode_file(path).removeprefix("\ufeff"))
     except OSError as error:
         raise InputError(error.strerror or str(error)) from None
     except (ValueError, RecursionError) as error:  # TOML's own message has the line and column
