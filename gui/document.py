@@ -197,7 +197,7 @@ def remember(path: Path) -> None:
 def ask_for_file(window: "MainWindow", title: str, kinds: dict[str, str], suffix: str = "") -> Path | None:
     """Where to write. `kinds` maps what each kind of file is called to its ending."""
     filters = {f"{kind} (*{ending})": ending for kind, ending in kinds.items()}
-    name = window.document.path.name if window.document.path else window.lab.experiment.title
+    name = window.document.path.name if window.document.path else _(window.lab.experiment.title)
     stem = ("".join(c for c in name.rsplit(".", 1)[0] if c not in '\\/:*?"<>|') or "descent") + suffix
     folder = Path(preferences.get("folder", ""))
     first = next(iter(kinds.values()))

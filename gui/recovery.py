@@ -98,7 +98,7 @@ class Recovery(QObject):
     def _place_for(self, work: Saved) -> Path:
         with suppress(OSError):  # saving will then say why it cannot
             folder().mkdir(parents=True, exist_ok=True)
-        title = "".join(c for c in work.experiment.title[:40] if c.isalnum() or c in " -_.,()")
+        title = "".join(c for c in _(work.experiment.title)[:40] if c.isalnum() or c in " -_.,()")
         path = self._path or folder() / f"{uuid.uuid4().hex[:8]} {title}.descent"
         if not self._path:
             self.adopt(path)

@@ -112,7 +112,6 @@ def _style_sheet(c: Palette) -> str:
     QScrollArea, QScrollArea > QWidget > QWidget, QSplitter::handle {{ background: transparent; border: none; }}
     QTextBrowser, QTableView, QListWidget {{ background: {c.card}; border: none; }}
     QTableView {{ gridline-color: {c.grid}; selection-background-color: {c.wash}; selection-color: {c.text}; }}
-    QListWidget::item {{ padding: 2px 0; }}
     QListWidget::item:selected {{ background: {c.wash}; color: {c.text}; }}
     QHeaderView, QTableCornerButton::section {{ background: {c.card}; border: none; }}
     QHeaderView::section {{ background: {c.card}; color: {c.muted}; border: none; padding: 3px 6px; }}
@@ -133,6 +132,9 @@ def _style_sheet(c: Palette) -> str:
     QPushButton:disabled {{ border-color: {c.border}; color: {c.muted}; }}
     QLineEdit {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 4px; padding: 2px 3px; }}
     QLineEdit:focus, QPushButton:focus, QToolButton:focus, QToolButton#segment:focus {{ border: 1px solid {c.accent}; }}
+    QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
+        width: 12px; height: 12px; border: 1px solid {c.muted}; border-radius: 2px; background: {c.card};
+    }}
     QSlider {{ min-height: {px(18)}px; }}
     QSlider::groove:horizontal {{ height: 4px; background: {c.border}; border-radius: 2px; }}
     QSlider::sub-page:horizontal {{ background: {c.accent}; border-radius: 2px; }}

@@ -133,7 +133,7 @@ class MainWindow(QMainWindow):
 
     def show_title(self) -> None:
         document = self.document
-        name = document.path.name if document.path and not document.is_shelved else self.lab.experiment.title
+        name = document.path.name if document.path and not document.is_shelved else _(self.lab.experiment.title)
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Descent Lab")
         self.setWindowModified(document.is_modified and not document.is_shelved)
 

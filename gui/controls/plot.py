@@ -48,7 +48,7 @@ class Plot(pg.PlotWidget, Panel):
         self.setMinimumSize(140, 110)
         self.setAcceptDrops(False)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(4, self.fontMetrics().height() + 7, 14, 2)
+        self.plotItem.layout.setContentsMargins(4, self.fontMetrics().height() + 11, 14, 1)
         self.plotItem.vb.disableAutoRange()
         self.fit_button = tool_button("", _("Fit everything in view"), self.show_everything, icon="fit")
         self.tools = (self.fit_button,) if self.can_zoom else ()

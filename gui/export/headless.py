@@ -16,7 +16,7 @@ def export_picture(path: Path, scene: Scene, panel: str | None) -> None:
     if sys.platform == "linux":  # elsewhere there is always a desktop, and only it knows the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = start_qt()
-    from PySide6.QtCore import QEvent, Qt
+    from PySide6.QtCore import QEvent, Qt, qInstallMessageHandler
 
     from gui import theme
     from gui.board import Board
@@ -32,6 +32,7 @@ def export_picture(path: Path, scene: Scene, panel: str | None) -> None:
         )
     if panel:
         scene = replace(scene, view=replace(scene.view, tabs=scene.view.with_tab(panel), cards=(entries[panel].card,)))
+    qInstallMessageHandler(lambda *message: None)  # Qt remarks on everything that a screen would have done
     theme.apply(application, dark=False, magnified=1.15)
     lab = Lab(scene.experiment)
     try:

@@ -48,7 +48,7 @@ class CostSurface(Space):
         same_axes = (
             before
             and before.labels == self.plane.labels
-            and (before.axes == self.plane.axes).all()
+            and np.array_equal(before.axes, self.plane.axes)
             and scene.opening == previous.opening
         )
         holds = self._floor and (

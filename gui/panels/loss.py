@@ -140,10 +140,9 @@ class LossPlot(Plot):
             canvas.stamp(points, Marker("circle", 6, theme.run_colour(scene.experiment.run.colour)))
         if self._mirrors:
             self._draw_likelihood(canvas, scene.moment)
-        edges = canvas.pixels(np.tile(self.box[:2], 2), np.repeat(self.box[2:], 2)) + 5 * np.array(
-            [[1, -1], [-1, -1], [1, 1], [-1, 1]]
-        )
-        writing.legend(canvas, self._keys(), edges if self._mirrors else None, right=True)
+        else:
+            some = np.vstack([points[:: len(points) // 40 + 1], points[-1]])
+            writing.legend(canvas, self._keys(), np.clip(some, canvas.low, canvas.high), right=True)
         for run, moment in scene.back_to_front:
             head = canvas.pixels(
                 self._places(moment.track, np.array(moment.iteration)), self._heights(self._cost(moment))
@@ -207,8 +206,6 @@ class LossPlot(Plot):
             extras.append((_("J of each batch"), pen(colour, 1, 0.5)))
         if scene.regression and scene.regression.test:
             extras.append((_("J of the test rows"), pen(colour, 2, 1, DOTTED)))
-        if self._mirrors:
-            extras.append((_("ln L, on its own scale"), pen(theme.colours.accent, 2.2)))
         if len(keys) == 1:
             keys = [(_("J of all training rows"), keys[0][1])] * bool(extras)
         if problem.best_cost is not None:
@@ -240,6 +237,7 @@ class LossPlot(Plot):
         note = sample_note(problem) if problem and (problem.test or scene.moment.track.plan.batches) else ""
         if note:
             headline = headline.replace("=", "≈") if scene.moment.track.plan.batches else headline
+        note = _("ln L is drawn on its own scale") if self._mirrors else note
         return headline, _(
             "J goes below 0, so it has no log scale"
         ) if scene.view.log_loss and not self.is_log else note

@@ -31,6 +31,7 @@ class RunsSection(Section):
         self.list.customContextMenuRequested.connect(self._pop_up)
         self.list.currentRowChanged.connect(self._select)
         self.list.itemChanged.connect(self._item_changed)
+        self.list.itemDelegate().closeEditor.connect(self.list.clearFocus, Qt.ConnectionType.QueuedConnection)
         self._listed: list[tuple[int, str, bool]] = []
         self._filling = False
         self.row("", self.list, self._show_runs, lambda e: len(e.runs) > 1 or bool(e.run.name))

@@ -42,7 +42,7 @@ class Section(QWidget):
         self.lab, self.name, self.is_wanted = lab, name, True
         self._rows: list[tuple[list[QWidget], Test, Callable[[Experiment], object]]] = []
         self._in_use: Test | None = None
-        self._was_in_use = False
+        self._was_in_use = self._was_opened_by_hand = False
         self.grid = QGridLayout(self)
         self.grid.setSpacing(theme.px(5))
         self.grid.setContentsMargins(0, 0, 0, 0)
@@ -58,11 +58,9 @@ class Section(QWidget):
         self.setVisible(self.is_wanted and self.applies(experiment))
         if self.isHidden():
             return
-        if self._in_use:
-            in_use = self._in_use(experiment)
-            if in_use != self._was_in_use:  # a setting that matters is never hidden in the fold
-                self._was_in_use = in_use
-                self.fold.setChecked(in_use or self.fold.isChecked())
+        if self._in_use and (in_use := self._in_use(experiment)) != self._was_in_use:
+            self._was_in_use = in_use  # a setting that matters is never hidden in the fold
+            self.fold.setChecked(in_use or self._was_opened_by_hand)
         for widgets, when, display in self._rows:
             shown = when(experiment)
             for widget in widgets:
@@ -75,12 +73,16 @@ class Section(QWidget):
 
     def fold_the_rest(self, tip: str, in_use: Test) -> None:
         """Rows added after this are hidden until asked for."""
-        self.fold, self._in_use = tool_button(_("More"), tip, self.refresh, "folded", checkable=True), in_use
+        self.fold, self._in_use = tool_button(_("More"), tip, self._toggle_fold, "folded", checkable=True), in_use
         self.fold.setObjectName("fold")
         self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fold.toggled.connect(self._show_fold)
         self._show_fold(False)
         self.beside_title(self.fold)
+
+    def _toggle_fold(self) -> None:
+        self._was_opened_by_hand = self.fold.isChecked()
+        self.refresh()
 
     def _show_fold(self, unfolded: bool) -> None:
         self.fold.setIcon(icons.icon("unfolded" if unfolded else "folded", theme.colours.accent))

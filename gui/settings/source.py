@@ -45,7 +45,7 @@ class DataSection(Section):
     def _show_features(self, experiment: Experiment) -> None:
         names, rows = experiment.model.features, len(experiment.table)
         text = ", ".join(display_name(experiment.table.column(name)) for name in names[:3]) or _("no feature")
-        if len(text) > 17:
+        if len(text) > 17 or len(names) > 3:
             text = text[:16] + "…" if len(names) == 1 else _("{n} features").format(n=len(names))
         self.features.setText(as_menu_text(text) + " ▾")
         self._count.display(ngettext("{n:,} row", "{n:,} rows", rows).format(n=rows), theme.colours.muted)

@@ -301,4 +301,4 @@ def example(name: str) -> Experiment:
     if name not in EXAMPLES:
         message = _("There is no example “{name}”. The examples are: {names}.")
         raise InputError(message.format(name=name, names=", ".join(EXAMPLES)))
-    return replace(EXAMPLES[name].build(), title=_(EXAMPLES[name].title), example=name)
+    return replace(EXAMPLES[name].build(), title=EXAMPLES[name].title, example=name)

@@ -13,7 +13,7 @@ from model.maths.sketch import sample_of
 from model.pictures import boxes
 from model.problem import Problem, Regression, Terrain
 from model.scene import Scene
-from model.track import Track
+from model.track import Moment, Track
 
 NARROWEST = 25  # a valley more times longer than wide than this cannot be read on equal axes
 
@@ -122,15 +122,18 @@ def is_too_narrow(problem: Problem, plane: Plane) -> bool:
     return bool(steep > NARROWEST**2 * gentle and sizes.max() > 50 * sizes.min() > 0)
 
 
+def is_running_away(moment: Moment) -> bool:
+    """Following such a run would shrink everything else to a dot."""
+    return bool(moment.track.progress.growth(moment.iteration, moment.iteration)[0] > 3)
+
+
 def landmarks(scene: Scene, plane: Plane, whole_path: bool = False) -> Floats:
     """What ought to be in view: the starts, the minimum, and where the runs are now."""
     problem = scene.problem
     assert problem
     thetas = [problem.goal.best] if problem.goal else []
     for moment in scene.moments.values():
-        track = moment.track
-        wild = track.progress.growth(moment.iteration, moment.iteration)[0] > 3 and not whole_path
-        last = 0 if wild else moment.iteration
+        track, last = moment.track, 0 if is_running_away(moment) and not whole_path else moment.iteration
         thetas += list(track.history.thetas[np.append(sample_of(last + 1, 60), [0, last])])
     return plane.place(np.array(thetas or [problem.default_start]))
 

@@ -24,6 +24,13 @@ def test_3d_views_turn_zoom_and_follow_the_cursor(launch, name, key):
     assert not app.lab.undo_list.past
 
 
+def test_the_surface_follows_a_change_in_the_number_of_parameters(app):
+    app.example("loan")
+    surface = app.tab("cost-3d")
+    app.type(app.settings.model.degree, 3)
+    assert surface.plane.axes.shape == (2, 10)
+
+
 def test_the_paraboloids_slope_in_each_direction(app):
     app.example("paraboloid")
     panel = app.tab("direction")

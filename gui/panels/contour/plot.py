@@ -74,10 +74,13 @@ class ContourPlot(Plot):
         scene = self.shown
         if self.is_moved_by_user or scene.dragging or self.mouse is not None or not self.plane or not self._wanted:
             return False
-        assert scene.problem
-        edited = scene.problem is not previous.problem or previous.dragging
-        if not edited and (scene.problem.goal or not scene.experiment.has_data or scene.moments == previous.moments):
-            return False
+        if scene.problem is previous.problem and not previous.dragging:  # at every step, so only the quick test
+            calm = [moment.theta for moment in scene.moments.values() if not planes.is_running_away(moment)]
+            return (
+                bool(calm)
+                and not self.plane.is_line
+                and not boxes.contains(self.box, *self.plane.place(np.array(calm)).T).all()
+            )
         needed = planes.frame(scene, self.plane)
         far_too_large = all(needed[k + 1] - needed[k] < (self._wanted[k + 1] - self._wanted[k]) / 4 for k in (0, 2))
         points = drawing.pixels_of(

@@ -1,0 +1,100 @@
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QDialog, QLineEdit, QSlider
+
+from gui import preferences
+from model.panels import PANELS
+
+
+def test_presenting_enlarges_everything_and_a_clicker_steps(app):
+    usual = app["step_card"].fontInfo().pixelSize()
+    app.jump_to(3)
+    app.key("F5")
+    assert app.window.isFullScreen() and not app.settings.isVisible()
+    assert app["step_card"].fontInfo().pixelSize() > 1.15 * usual
+    app.key("PageDown", times=2)
+    app.key("PageUp")
+    assert app["iteration"].value() == 4
+    app.key("F9")
+    assert app.settings.isVisible()
+    app.key("Escape")
+    assert not app.window.isFullScreen() and app["step_card"].fontInfo().pixelSize() == usual
+
+
+def test_any_one_plot_can_fill_the_board(app):
+    card = app.window.board.cards["cost"]
+    app.press(next(button for button in card.findChildren(QAbstractButton) if "Fill the board" in button.toolTip()))
+    assert app.window.board.visible_cards == [card] and app["contour_plot"].width() > 900
+    app.key("Escape")
+    assert len(app.window.board.visible_cards) == 4
+
+
+def test_switching_language_loses_nothing(app):
+    app.click(app["data_plot"], 0, 5)
+    app.jump_to(4)
+    work = app.lab.experiment
+    app.menu("View", "Language", "简体中文")
+    assert "梯度" in app["step_card"].toPlainText()
+    assert app.lab.experiment is work and app["iteration"].value() == 4 and app.lab.undo_list.past
+
+
+def test_reduced_motion_does_not_animate(app):
+    app.menu("View", "Reduce motion")
+    glides = []
+    app.lab.changed.connect(lambda: glides.append(app.lab.scene.glide))
+    app.key("Right")
+    assert set(glides) == {1.0}
+
+
+def test_every_control_explains_itself_and_can_be_reached_by_tab(app):
+    app.example("loan-approval")
+    for entry in PANELS:
+        if entry.applies(app.lab.scene):
+            app.tab(entry.key)
+    kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider)
+    found = [w for kind in kinds for w in app.window.centralWidget().findChildren(kind)]
+    ours = [w for w in found if not (w.objectName().startswith(("qt_", "Scroll")) or w.inherits("QTableCornerButton"))]
+    assert len(ours) > 50
+    for control in ours:
+        assert control.toolTip() and control.accessibleName(), control
+        assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
+
+
+def test_tab_reaches_the_plots(app):
+    reached = set()
+    for _ in range(60):
+        app.key("Tab", wait=False)
+        reached.add(app.window.focusWidget().objectName())
+    assert {"data_plot", "contour_plot", "iteration"} <= reached
+
+
+@pytest.mark.parametrize(("item", "text"), [("Keyboard", "Play or pause"), ("About", "Palmer Station")])
+def test_help(app, item, text):
+    app.menu("Help", item)
+    assert text in app.window.findChild(QDialog).findChild(QObject, "dialog_text").toPlainText()
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(app, caplog):
+    app.click(app["data_plot"], 0, 5)
+    error = ZeroDivisionError("on purpose")
+    app.window.report_error(type(error), error, None)
+    app.until(lambda: "on purpose" in app.banner)
+    assert "on purpose" in caplog.text and str(preferences.home()) in app.banner and len(app.table) == 13
+
+
+def test_an_idle_window_paints_nothing(app):
+    class Counter(QObject):
+        paints = 0
+
+        def eventFilter(self, watched, event):
+            self.paints += event.type() == QEvent.Type.Paint
+            return False
+
+    app.key("Right")
+    QTest.qWait(50)
+    counter = Counter()
+    for name in ("data_plot", "contour_plot", "loss_plot", "step_card"):
+        app[name].viewport().installEventFilter(counter)
+    QTest.qWait(150)
+    assert counter.paints == 0
