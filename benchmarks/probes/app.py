@@ -1,0 +1,72 @@
+"""Starts the app through main.py, as a user does, and runs a probe inside its event loop."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+import main
+from benchmarks.probes.timing import finish, probe_named
+
+
+def run(probe: str, words: list[str], arguments: dict[str, Any], profile: str) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as main.py does, but the next line imports NumPy sooner
+    from gui import launch
+
+    open_window = launch.open_window
+    profiler = _Profiler(profile, from_the_start=probe == "window.launch") if profile else None
+
+    def open_and_watch(options: Namespace) -> Any:
+        from PySide6.QtCore import QTimer
+
+        from benchmarks.probes.user import User
+        from gui import preferences
+
+        preferences.put("reduced_motion", True)
+        user = User(open_window(options))
+        QTimer.singleShot(0, partial(_measure, partial(probe_named(probe), user, **arguments), profiler))
+        return user.window
+
+    launch.open_window = open_and_watch
+    sys.argv[1:] = words
+    sys.exit(main.main() or 1)  # a probe that ends well never comes back here
+
+
+def _measure(probe: Callable[[], object], profiler: "_Profiler | None") -> None:
+    sys.excepthook = _give_up  # the app would carry on, and be timed doing less than it should
+    finish(profiler.run(probe) if profiler else probe())
+
+
+def _give_up(*error: Any) -> None:
+    sys.__excepthook__(*error)
+    sys.stderr.flush()
+    os._exit(1)
+
+
+class _Profiler:
+    def __init__(self, path: str, from_the_start: bool) -> None:
+        from cProfile import Profile
+
+        self._path, self._window, self._worker = path, Profile(), Profile()
+        self._is_running = from_the_start
+        if from_the_start:
+            self._window.enable()
+        elif sys.version_info < (3, 12):  # later, one profiler sees every thread
+            self._follow_the_worker()
+
+    def _follow_the_worker(self) -> None:
+        from model.worker import Worker
+
+        work = Worker.work
+        Worker.work = wraps(work)(lambda *job: self._worker.runcall(work, *job))  # type: ignore[assignment]
+
+    def run(self, probe: Callable[[], object]) -> object:
+        if not self._is_running:
+            self._window.enable()
+        figures = probe()
+        self._window.dump_stats(self._path)
+        if self._worker.getstats():
+            self._worker.dump_stats(f"{self._path}.worker.prof")
+        return figures

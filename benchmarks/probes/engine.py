@@ -1,0 +1,48 @@
+"""Our engine, run as `descent-lab fit` runs it: history kept, and divergence watched for."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.data import Data
+from benchmarks.probes import textbook
+from benchmarks.probes.timing import median_of, step_rate
+from model.data.table import Table
+from model.experiment import Experiment, Model, Run, StopRule
+from model.problem import Problem
+from model.timeline import Timeline
+from model.track import Track
+
+
+def track_of(problem: Problem, run: Run, steps: int) -> Track:
+    return Track(problem, replace(run, alpha=textbook.ALPHA, stop=StopRule("iterations", steps)))
+
+
+def rate(recipe: tuple[str, int, int, int], batch_size: int | None = None) -> dict[str, float]:
+    data, run = Data(*recipe), Run(batch_size=batch_size)
+    features, y = data.arrays()
+    table = Table.of(dict(zip(data.names, [*features.T, y], strict=True)))
+    model = Model("y", tuple(data.names[:-1]), "linear" if data.kind == "linear" else "logistic")
+    experiment = Experiment(table, model, (run,))
+    problem = Timeline.of(experiment).problem
+    assert problem
+    figures = {"rate": step_rate(lambda steps: track_of(problem, run, steps).finish)}
+    if batch_size is None:
+        _check_against_the_textbook(data, track_of(problem, run, 5))
+        figures["set-up"] = median_of(lambda: _seconds_to_set_up(experiment), 3, 0.3)
+    return figures
+
+
+def _seconds_to_set_up(experiment: Experiment) -> float:
+    started = time.perf_counter()
+    Timeline.of(experiment)
+    return time.perf_counter() - started
+
+
+def _check_against_the_textbook(data: Data, track: Track) -> None:
+    """A ratio only means something if both did the same work."""
+    track.finish()
+    thetas, costs = zip(*textbook.descend(data.kind, *textbook.design(data), steps=5), strict=True)
+    np.testing.assert_allclose(track.history.thetas[:5], thetas, rtol=1e-6, atol=1e-12)
+    np.testing.assert_allclose(track.history.costs[:5], costs, rtol=1e-6)

@@ -1,0 +1,76 @@
+"""Importing, saving, opening and exporting, through the window's own commands."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from benchmarks.probes.user import User, click
+from gui import preferences
+from gui.dialogs.preview import PreviewDialog
+from gui.export.commands import Exports
+from gui.importing import open_file
+
+CURSOR = 100
+
+
+def import_file(user: User, path: str) -> None:
+    """Accepts the preview as soon as it can be."""
+
+    def ready() -> PreviewDialog | None:
+        dialogs = user.window.findChildren(PreviewDialog)
+        return next((each for each in dialogs if each.isVisible() and each.accept_button.isEnabled()), None)
+
+    open_file(user.window, Path(path))
+    user.screen.until(ready, poll=5)
+    dialog = ready()
+    assert dialog
+    click(dialog.accept_button, QPointF(dialog.accept_button.rect().center()))
+    assert user.lab.experiment.title == Path(path).name
+
+
+def every_kind(user: User, path: str) -> dict[str, tuple[float, float]]:
+    user.settle()
+    found = {"import .csv": _repeated(user, partial(import_file, user, path))}
+    user.go_to(CURSOR)
+    for what, name, command in _writers(user):
+        target = preferences.home() / name
+        QFileDialog.getSaveFileName = partial(_answer, target)  # type: ignore[method-assign]
+        found[f"{what} {target.suffix}"] = _repeated(user, command)
+        assert target.stat().st_size
+    found["open .descent"] = _repeated(user, partial(open_file, user.window, preferences.home() / "a.descent"))
+    return found
+
+
+def _answer(path: Path, *question: object) -> tuple[str, str]:
+    """Stands in for the system's file dialog."""
+    return str(path), ""
+
+
+def _writers(user: User) -> list[tuple[str, str, Callable[[], object]]]:
+    exports, cards, menu = Exports(user.window), user.window.board.visible_cards, QMenu(user.window)
+    exports.fill_menu(menu)
+
+    def item(text: str) -> Callable[[], None]:
+        return next(action.trigger for action in menu.actions() if action.text().startswith(text))
+
+    return [
+        ("save", "a.descent", user.window.document.save_as),
+        ("export data", "data.csv", item("Data")),
+        ("export iterations", "iterations.csv", item("Iterations")),
+        ("export script", "a.py", item("NumPy")),
+        *(("export board", f"a.{kind}", partial(exports.picture, cards)) for kind in ("png", "svg", "pdf")),
+        ("export board", "a.gif", partial(exports.animation, cards)),
+    ]
+
+
+def _repeated(user: User, action: Callable[[], object]) -> tuple[float, float]:
+    """The median time of up to three, and the longest stall of any."""
+    deadline, jobs = time.monotonic() + 1, [user.job(action)]
+    while len(jobs) < 3 and time.monotonic() < deadline:
+        jobs.append(user.job(action))
+    return median(taken for taken, _ in jobs), max(stall for _, stall in jobs)
