@@ -38,6 +38,10 @@ class Card(QFrame):
     def panel(self) -> Any:
         return self._stack.currentWidget()
 
+    @property
+    def title(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
+
     def panel_for(self, entry: Entry) -> Any:
         if entry.key not in self._panels:
             module, _dot, class_name = entry.maker.rpartition(".")
@@ -51,13 +55,14 @@ class Card(QFrame):
     def arrange(self, scene: Scene) -> None:
         offered = [entry for entry in PANELS if entry.card == self.name and entry.applies(scene)]
         entry = front(self.name, scene)
-        if (offered, entry) == (self._offered, self.entry):
+        titles = [each.title_in(scene) for each in offered]
+        if entry is self.entry and titles == [self.tabs.tabText(k) for k in range(self.tabs.count())]:
             return
         self.entry, self._offered = None, offered  # while it is None, the tab bar's signals are ours, not the user's
         while self.tabs.count():
             self.tabs.removeTab(0)
-        for each in offered:
-            self.tabs.setTabToolTip(self.tabs.addTab(_(each.title)), _(each.about))
+        for each, title in zip(offered, titles, strict=True):
+            self.tabs.setTabToolTip(self.tabs.addTab(title), _(each.about))
         if entry:
             self.tabs.setCurrentIndex(offered.index(entry))
             self._stack.setCurrentWidget(self.panel_for(entry))

@@ -1,4 +1,4 @@
-"""Colours and sizes, in light and dark. Run colours are Okabe and Ito's, which colour-blind readers tell apart."""
+"""Colours and sizes, in light and dark. Run colours follow Okabe and Ito's, which colour-blind readers tell apart."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -35,12 +35,12 @@ class Palette:
 LIGHT = Palette(
     "#edf0f5", "#ffffff", "#1b2430", "#566172", "#d3d9e2", "#edf0f4", "#0b63c5", "#e1edfb", "#3b506e", "#6f35c9",
     "#0a7a55", "#9a5b00", "#bb2d2d", "#8fb8de", "#f8fbfe", ("#5d9bd8", "#f2f8ff"), ("#0072b2", "#d98a00"),
-    ("#d55e00", "#0060a8", "#00875f", "#b8508c", "#b98100", "#6f4fd0", "#2a9fd6", "#555e6b"),
+    ("#d55e00", "#0060a8", "#00875f", "#c4629b", "#c98a00", "#30353e", "#2a9fd6", "#6f4fd0"),
 )  # fmt: skip
 DARK = Palette(
     "#14181f", "#1e242e", "#e7ebf1", "#a0abba", "#384150", "#29313d", "#6db1ff", "#243a55", "#b4c6df", "#c9adff",
     "#4fd0a0", "#f0b64c", "#ff8585", "#38628f", "#1f2733", ("#2f5f96", "#a9c8ea"), ("#56b4e9", "#f0b030"),
-    ("#ff8a3d", "#7cc4f5", "#35d0a0", "#ee9ac8", "#f0e442", "#b39dff", "#3fe0e8", "#c3cad4"),
+    ("#ff8a3d", "#7cc4f5", "#35d0a0", "#ee9ac8", "#f0e442", "#f4f6fa", "#3fe0e8", "#b39dff"),
 )  # fmt: skip
 
 colours = LIGHT

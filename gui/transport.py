@@ -97,6 +97,9 @@ class Status(QWidget):
         self.headline.setMinimumWidth(theme.px(96))
         self.remedy = push_button("", _("Change this one setting. Undo takes it back."), self._apply_remedy)
         self.remedy.setObjectName("primary")
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
         self.setLayout(row(self.headline, self.message, self.remedy, spacing=10, margins=(12, 0, 0, 0)))
 
     def show_scene(self, scene: Scene) -> None:

@@ -33,6 +33,7 @@ SLOW_PANEL_PAUSE = 0.08  # seconds between refreshes of text, while things move 
 class MainWindow(QMainWindow):
     banner: Banner
     board: Board
+    status: Status
     middle: QHBoxLayout  # a guide puts itself at the left of this
 
     def __init__(self, lab: Lab) -> None:

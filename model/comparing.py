@@ -64,7 +64,7 @@ def three_rates(experiment: Experiment, track: Track) -> Experiment:
     """About right, too small, and large enough to overshoot."""
     plan = make_plan(track.problem, replace(experiment.run, alpha=None))
     limit = rates.stable_limit(track.problem, plan)
-    large = float(f"{0.9 * limit:.2g}") if limit else rates.round_down(5 * plan.alpha)
+    large = float(f"{0.95 * limit:.2g}") if limit else rates.round_down(5 * plan.alpha)
     alphas = (plan.alpha, rates.round_down(plan.alpha / 8), large)
     return _replacing(experiment, [replace(experiment.run, alpha=alpha) for alpha in alphas])
 

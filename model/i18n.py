@@ -1,8 +1,10 @@
 """Every string a user reads passes through here, in the window and on the command line."""
 
+import argparse
 import gettext
 import locale
 import os
+from collections.abc import Iterable
 
 import resources
 
@@ -35,3 +37,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(message: str) -> str:
     """Mark a string in a table for translation; `_` translates it where it is shown."""
     return message
+
+
+def sentences(parts: Iterable[str]) -> str:
+    """One after another. Chinese puts no space between them."""
+    return " ".join(filter(None, parts)).replace("。 ", "。")
+
+
+argparse._ = _  # type: ignore[attr-defined]  # so that its own few messages are translated too

@@ -5,7 +5,7 @@ first shown; lessons and the command line know panels by their keys.
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from model.i18n import N_
+from model.i18n import N_, _
 from model.scene import Scene
 
 DATA, COST, LOSS, NUMBERS = "data", "cost", "loss", "numbers"  # the board's four cards
@@ -19,6 +19,10 @@ class Entry:
     about: str
     maker: str  # module.Class, under gui.panels
     applies: Callable[[Scene], bool]
+
+    def title_in(self, scene: Scene) -> str:
+        """With one parameter there are no contours, only a curve."""
+        return _("Cost curve") if self.key == "contour" and _parameters(scene) == 1 else _(self.title)
 
 
 def _always(scene: Scene) -> bool:

@@ -9,6 +9,7 @@ from gui import theme
 from gui.controls.grid import RIGHT
 from model.data.dataset import display_name
 from model.data.table import Table
+from model.notation import number
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -45,7 +46,9 @@ class Cells(QAbstractTableModel):
         column = self.table.columns[index.column()]
         value = column.values[index.row()]
         if role == Role.DisplayRole:
-            return column.text(value) or column.unread.get(int(self.table.lines[index.row()]), "")
+            if np.isnan(value):
+                return column.unread.get(int(self.table.lines[index.row()]), "")
+            return column.text(value) if column.is_text or value.is_integer() else number(value, 7)
         if role == Role.EditRole:
             return column.text(value)
         if role == Role.BackgroundRole and np.isnan(value):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gui import theme
@@ -35,11 +35,15 @@ class Grid(QTableView):
     def fit_columns(self) -> None:
         """By the titles alone: measuring the cells would mean computing them."""
         model, metrics = self.model(), self.fontMetrics()
-        for column in range(model.columnCount()):
-            title = str(model.headerData(column, Qt.Orientation.Horizontal))
-            self.setColumnWidth(
-                column, min(max(map(metrics.horizontalAdvance, (title, "−0.00000"))) + 11, theme.px(180))
-            )
+        titles = (str(model.headerData(column, Qt.Orientation.Horizontal)) for column in range(model.columnCount()))
+        widths = [min(max(map(metrics.horizontalAdvance, (title, "−0.000000"))) + 9, theme.px(180)) for title in titles]
+        spare = max(self.viewport().width() - sum(widths), 0) // max(len(widths), 1)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + min(spare, theme.px(70)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
 
     def light(self, line: int | None) -> None:
         if line != self.lit:

@@ -22,7 +22,7 @@ from model import edits
 from model.data.dataset import default_features, display_name
 from model.data.reading import Progress, Reading, ReadOptions
 from model.experiment import Experiment
-from model.i18n import _
+from model.i18n import _, sentences
 from model.lab import Lab
 from model.limits import InputError
 from model.worker import Task
@@ -225,7 +225,7 @@ class PreviewDialog(Dialog):
         ]
         self.summary.display(
             f"<b>{counts}</b>"
-            + paragraph(" ".join(signs), quiet=True) * bool(signs)
+            + paragraph(sentences(signs), quiet=True) * bool(signs)
             + left_out_list(experiment, self.reading.asides)
         )
         self.accept_button.setEnabled(True)

@@ -31,7 +31,7 @@ class Exports:
 
     def fill_menu(self, menu: QMenu) -> None:
         cards = self.window.board.visible_cards
-        subjects = [(_("The whole board"), cards)] + [(_(card.entry.title), [card]) for card in cards if card.entry]
+        subjects = [(_("The whole board"), cards)] + [(card.title, [card]) for card in cards]
         for title, command in (
             (_("Picture"), self.picture),
             (_("Copy picture"), self.copy),

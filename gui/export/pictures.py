@@ -12,7 +12,6 @@ from gui.board import Card
 from gui.controls.panel import Pair
 from gui.controls.plot import Plot
 from model.files.atomic import replacing
-from model.i18n import _
 
 SHARP = 1920  # pixels across, enough for a slide
 
@@ -84,7 +83,6 @@ class Picture:
 
 
 def _paint_title(painter: QPainter, card: Card, corner: QPoint) -> None:
-    assert card.entry
     font = QFont(card.font())
     font.setBold(True)
     painter.setFont(font)
@@ -92,7 +90,7 @@ def _paint_title(painter: QPainter, card: Card, corner: QPoint) -> None:
     painter.drawText(
         QRect(corner + QPoint(12, 2), QSize(card.width(), card.tabs.height())),
         Qt.AlignmentFlag.AlignVCenter,
-        _(card.entry.title),
+        card.title,
     )
 
 

@@ -47,6 +47,7 @@ class Guide(QObject):
         self.window.middle.insertWidget(0, self.frame)
 
     def close(self) -> None:
+        self.window.status.show()
         self.frame.hide()
         self.frame.deleteLater()
         self.deleteLater()

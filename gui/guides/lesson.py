@@ -130,6 +130,7 @@ class LessonGuide(Guide):
             formula = typeset.formula(line.formula, self._width)
             parts.append(f'<p style="margin:8px 0 2px 0">{reason}</p><div align="center">{formula}</div>')
         task = None if self._is_unfolding else page.task
+        self.window.status.setVisible(self.is_done or not isinstance(task, Question))  # it may know the answer
         self.text.display("".join(parts) + (self._task_box(task) if task else ""))
         is_last = self.number == len(self.lesson.pages) - 1
         self.next.setText(

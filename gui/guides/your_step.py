@@ -12,7 +12,7 @@ from gui.controls.fields import Choice, TextField, plain_label
 from gui.controls.layouts import Item, row
 from gui.controls.page import Text, coloured, paragraph
 from gui.guides.guide import Guide
-from model.i18n import _
+from model.i18n import N_, _
 from model.panels import COST, DATA, NUMBERS
 from model.scene import Scene
 from model.teaching.exercises.questions import Feedback, new_question
@@ -27,7 +27,7 @@ class YourStep(Guide):
         super().__init__(window)
         self.kind = "bowl"
         self.question = new_question(randrange(2**31), self.kind)
-        self.feedback: list[Feedback] = []
+        self.feedback: dict[str, Feedback] = {}  # by what it is about
         self.is_solved = False
         self._guess: object = None
 
@@ -60,7 +60,7 @@ class YourStep(Guide):
         ]
 
     def begin(self) -> None:
-        self.cards, self.feedback, self.is_solved = (DATA, COST), [], False
+        self.cards, self.feedback, self.is_solved = (DATA, COST), {}, False
         for field in self.fields:
             field.clear()
         self.lab.open(self.question.experiment, view=View(cards=self.cards))
@@ -88,17 +88,19 @@ class YourStep(Guide):
                 _("Type your answers below, or click on the contour where you think the jump will land."), quiet=True
             )
         )
-        for each in self.feedback:
+        for about, each in self.feedback.items():
             mark = coloured("✓", theme.colours.good) if each.correct else coloured("✗", theme.colours.bad)
-            parts.append(f"<p><b>{mark}</b> {escape(each.message)}</p>")
+            parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(each.message)}</p>")
         self.text.display("".join(parts))
 
     def _check(self) -> None:
         typed = [field.text() for field in self.fields]
         gradient, step = typed[:2], typed[2:]
-        self.feedback = [self.question.check_gradient(gradient)] if any(gradient) or not any(step) else []
-        self.feedback += [self.question.check_step(step)] if any(step) else []
-        self._reveal() if any(step) and all(each.correct for each in self.feedback) else self._write()
+        self.feedback = (
+            {N_("Gradient"): self.question.check_gradient(gradient)} if any(gradient) or not any(step) else {}
+        )
+        self.feedback |= {N_("Update"): self.question.check_step(step)} if any(step) else {}
+        self._reveal() if any(step) and all(each.correct for each in self.feedback.values()) else self._write()
 
     def _reveal(self) -> None:
         """Take the real step, with its working."""
@@ -112,5 +114,6 @@ class YourStep(Guide):
     def show_scene(self, scene: Scene) -> None:
         guess = scene.pointer.guess
         if guess is not None and guess is not self._guess and not self.is_solved:
-            self._guess, self.feedback = guess, [self.question.check_click(guess)]
-            self._reveal() if self.feedback[0].correct else self._write()
+            feedback = self.question.check_click(guess)
+            self._guess, self.feedback = guess, {N_("Update"): feedback}
+            self._reveal() if feedback.correct else self._write()

@@ -9,7 +9,7 @@ from gui import theme
 from gui.controls.buttons import tool_button
 from gui.controls.page import Page, code_block, paragraph, quiet, table
 from model.arrays import Floats
-from model.i18n import _
+from model.i18n import _, sentences
 from model.lab import Lab
 from model.notation import number
 from model.problem import Regression
@@ -58,7 +58,7 @@ def _method(problem: Regression) -> str:
     notes += [_("Its features are standardised.")] * (problem.model.standardise and len(problem.names) > 1)
     notes += [_("I leaves b out.")] * bool(problem.shrink and problem.basis.has_intercept)
     row = "".join(f'<td valign="middle" style="white-space:nowrap">{cell}</td>' for cell in cells)
-    return f'{title}<table cellspacing="4"><tr>{row}</tr></table><div>{quiet(" ".join(notes))}</div>'
+    return f'{title}<table cellspacing="4"><tr>{row}</tr></table><div>{quiet(sentences(notes))}</div>'
 
 
 def _matrix(values: Floats) -> str:

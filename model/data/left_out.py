@@ -29,5 +29,5 @@ def rows_left_out(table: Table, model: Model, most: int) -> list[LeftOut]:
                     _("{name} is “{text}”, which is not a usable number") if text.strip() else _("{name} is missing")
                 )
                 reasons.append(reason.format(name=display_name(column), text=text[:40]))
-        found.append(LeftOut(row, line, "; ".join(reasons[:4])))
+        found.append(LeftOut(row, line, _("; ").join(reasons[:4])))
     return found

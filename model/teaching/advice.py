@@ -8,7 +8,7 @@ from typing import Any
 from model import limits
 from model.diagnosis import Diagnosis, State, diagnose
 from model.experiment import Experiment
-from model.i18n import N_, _
+from model.i18n import N_, _, sentences
 from model.maths.descent import begin, descend
 from model.notation import number, percent, roughly
 from model.problem import Regression, Terrain
@@ -68,7 +68,7 @@ def advise(moment: Moment) -> Advice:
     message, remedy = _EXPLAIN[diagnosis.state](moment, diagnosis)
     if stop and stop.iteration == moment.iteration and stop.cause in _STOPS and diagnosis.state != "converged":
         ending = _STOPS[stop.cause]
-        message = " ".join(filter(None, [_(ending).format(limit=limits.ITERATIONS), _distance(diagnosis), message]))
+        message = sentences([_(ending).format(limit=limits.ITERATIONS), _distance(diagnosis), message])
     ready = moment.iteration == 0 and diagnosis.state == "converging"
     return Advice(diagnosis, _("Ready") if ready else _(STATE_NAMES[diagnosis.state]), message, remedy)
 
@@ -135,7 +135,7 @@ def _crawling(moment: Moment, diagnosis: Diagnosis) -> Words:
     else:
         forecast = _("J barely moves, but it needs about {steps} more steps to converge.")
     cause, remedy = _why_slow(moment)
-    return f"{forecast.format(steps=roughly(steps or 0))} {cause}".strip(), remedy
+    return sentences([forecast.format(steps=roughly(steps or 0)), cause]), remedy
 
 
 def _why_slow(moment: Moment) -> Words:
@@ -203,7 +203,7 @@ def _oscillating(moment: Moment, diagnosis: Diagnosis) -> Words:
     else:
         message = _("At α = {alpha} the steps overshoot the valley floor and turn back.")
     if diagnosis.alpha_limit:
-        message += " " + _("Above {limit} it would diverge.")
+        message = sentences([message, _("Above {limit} it would diverge.")])
     message = message.format(alpha=number(plan.alpha_at(moment.iteration)), limit=number(diagnosis.alpha_limit))
     if plan.optimiser.stride and plan.alpha <= _automatic(moment) and (diagnosis.gap or 0) > 0.1:
         return message, _why_slow(moment)[1]  # with so far to go, shorter steps would make it worse
@@ -219,7 +219,7 @@ def _noisy(moment: Moment, diagnosis: Diagnosis) -> Words:
     else:
         effect = _("The run wanders {gap} from the optimum and gets no closer.")
     values = {"size": plan.batches.size, "rows": plan.batches.m, "gap": percent(diagnosis.gap or 0, 1)}
-    return f"{cause} {effect}".format(**values), _less_noise(moment)
+    return sentences([cause, effect]).format(**values), _less_noise(moment)
 
 
 def _diverging(moment: Moment, diagnosis: Diagnosis) -> Words:

@@ -124,6 +124,7 @@ def draw_tangent(canvas: Canvas, scene: Scene, moment: Moment, here: Floats) -> 
     if np.isfinite(way).all() and canvas.sees(here):
         reach = way / np.hypot(*way) * theme.px(70)
         canvas.polyline(np.array([here - reach, here + reach]), pen(theme.colours.text, 1.4, 1, DASHED))
+        canvas.keep_clear = np.vstack([canvas.keep_clear, np.linspace(here - reach, here + reach, 15)])
         writing.label(
             canvas, here + reach * np.sign(slope or 1), f"dJ/d{scene.problem.names[0]} = {number(slope, 3)}", backed=0.7
         )

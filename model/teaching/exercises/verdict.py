@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from model import i18n
 from model.arrays import Floats, Ints
 from model.i18n import _
 from model.notation import number, vector
@@ -55,7 +56,7 @@ def verdict_on(finding: Finding, problem: Problem) -> Verdict:
         correct,
         conclusive,
         headline,
-        " ".join([*sentences, *_left_out(match)]),
+        i18n.sentences([*sentences, *_left_out(match)]),
         slip,
         first_difference,
         difference.theirs if difference else None,
