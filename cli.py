@@ -36,6 +36,10 @@ def run(words: list[str]) -> int:
     try:
         set_language(_language_asked_for(words) or system_language())
         command = words[0] if words and words[0] in _COMMANDS else ""
+        if words and not command and words[0].isalpha() and not Path(words[0]).exists():
+            raise InputError(
+                _("“{word}” is neither a file nor a command. The commands are fit and export.").format(word=words[0])
+            )
         return _COMMANDS[command](parser_for(command).parse_args(_joined(words[1:] if command else words)))
     except InputError as error:
         return _fail(str(error), 2)

@@ -38,8 +38,10 @@ def _translate_qt(application: QApplication) -> None:
 
 def restore_layout(window: "MainWindow") -> None:
     room = window.screen().availableSize()
-    window.resize(room * 0.88 if room.height() >= 1000 else room)
-    window.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode()))
+    window.resize(room * 0.88)
+    restored = window.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode()))
+    if not restored and room.height() < 1000:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.board.layout_sizes = preferences.get("board", window.board.layout_sizes)
 
 

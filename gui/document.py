@@ -33,7 +33,7 @@ class Document(QObject):
         self.asides: tuple[Aside, ...] = ()
         self._unchanged: Experiment | None = self.lab.experiment
         self._shelved: tuple[Saved, UndoList] | None = None
-        self.recovery = recovery.Recovery(self.lab, lambda: self.work if self.is_modified else None, self)
+        self.recovery = recovery.Recovery(self.lab, self._unsaved_work, self)
         self.lab.edited.connect(self.recovery.note_edit)
 
     @property
@@ -56,6 +56,13 @@ class Document(QObject):
         return before is None or any(
             getattr(experiment, name) != getattr(before, name) for name in vars(before) if name != "selected"
         )
+
+    def _unsaved_work(self) -> Saved | None:
+        """Under its file's name, if it has one, so that the user knows it when it is offered back."""
+        if not self.is_modified:
+            return None
+        work = self.work
+        return replace(work, experiment=replace(work.experiment, title=self.path.name)) if self.path else work
 
     def came_from(self, opened: Opened) -> None:
         """The command line named the file that the window opens on."""

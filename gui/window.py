@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
@@ -93,7 +94,8 @@ class MainWindow(QMainWindow):
         if scene.opening != self._opening and scene.experiment is lab.experiment:
             self._opening = scene.opening
             self._greet()
-        self.board.show_scene(scene, slow_panels_too=not hurried)
+        with self._keeping_the_keys():
+            self.board.show_scene(scene, slow_panels_too=not hurried)
         self.transport.show_scene(scene)
         if hurried:
             self._slow_refresh.start(round(1000 * (self._next_slow_refresh - started)) + 1)
@@ -109,6 +111,19 @@ class MainWindow(QMainWindow):
     @property
     def is_up_to_date(self) -> bool:
         return not self._slow_refresh.isActive()
+
+    @contextmanager
+    def _keeping_the_keys(self) -> Iterator[None]:
+        """When the focused widget is hidden, Qt passes the focus to the next control, which would then take →."""
+        focused = self.focusWidget()
+        yield
+        if (
+            focused
+            and focused is not self.focusWidget()
+            and not focused.isVisible()
+            and (centre := self.centralWidget())
+        ):
+            centre.setFocus()
 
     def _greet(self) -> None:
         """One line saying what to do with what has just been opened."""
@@ -126,16 +141,17 @@ class MainWindow(QMainWindow):
 
     def _show_edit(self) -> None:
         self.banner.clear_news()
-        if not self.lab.scene.dragging:
-            self.sidebar.refresh()
+        if not self.lab.is_dragging:
+            with self._keeping_the_keys():
+                self.sidebar.refresh()
+                self.show_sidebar()
         self.menus.refresh()
         self.show_title()
-        self.show_sidebar()
 
     def show_title(self) -> None:
         document = self.document
         name = document.path.name if document.path and not document.is_shelved else _(self.lab.experiment.title)
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Descent Lab")
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Descent Lab" if name else "Descent Lab[*]")
         self.setWindowModified(document.is_modified and not document.is_shelved)
 
     def show_sidebar(self) -> None:
@@ -185,10 +201,11 @@ class MainWindow(QMainWindow):
 
         start_lesson(self, which)
 
-    def close_guide(self) -> None:
+    def close_guide(self, for_good: bool = True) -> None:
         if self.guide:
             guide, self.guide = self.guide, None
             guide.close()
+        if for_good:
             self.document.unshelve()
             self.show_sidebar()
 

@@ -54,7 +54,7 @@ def choose_target(experiment: Experiment, name: str) -> Experiment:
     model, table = experiment.model, experiment.table
     stand_in = () if table.column(model.target).is_text else (model.target,)
     features = tuple(new for old in model.features for new in (stand_in if old == name else (old,)))
-    logistic = model.kind == "logistic" or table.column(name).is_text
+    logistic = table.column(name).is_text or (model.kind == "logistic" and dataset.could_be_classes(table.column(name)))
     positive = _usual_positive(table.column(name)) if logistic else None
     return experiment.with_model(
         target=name, features=features, positive=positive, kind="logistic" if logistic else "linear"

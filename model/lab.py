@@ -74,6 +74,10 @@ class Lab(QObject):
         except InputError as error:
             self.refused.emit(str(error))
 
+    @property
+    def is_dragging(self) -> bool:
+        return self._before_drag is not None
+
     def begin_drag(self) -> None:
         if self._before_drag is None:
             self._before_drag = self.experiment
@@ -137,7 +141,8 @@ class Lab(QObject):
 
     def seek(self, cursor: int, animate: bool = False) -> None:
         self.playhead.move_to(cursor, animate)
-        self.pointer = replace(self.pointer, stage=None)
+        if self.pointer.stage is not None:
+            self.pointer = replace(self.pointer, stage=None)
         self._moved()
 
     def step(self) -> None:
@@ -259,7 +264,7 @@ class Lab(QObject):
             timeline.tracks == old.timeline.tracks and timeline.experiment.by_rows_seen == old.experiment.by_rows_seen
         )
         glide = self.playhead.glide if cursor == self.playhead.wanted else 1.0
-        self.scene = Scene(
+        scene = Scene(
             timeline,
             cursor,
             Scene.moments_at(timeline, cursor, old.moments),
@@ -268,8 +273,9 @@ class Lab(QObject):
             furthest=max(cursor, old.furthest if kept else 0),
             glide=glide * glide * (3 - 2 * glide),  # ease in and out
             opening=self._opening,
-            dragging=self._before_drag is not None,
+            dragging=self.is_dragging,
         )
+        self.scene = old if scene.shows_the_same_as(old) else scene
         self._keep_time(self.playhead.mode == "playing" or self.playhead.glide < 1)
         self.changed.emit()
 

@@ -1,6 +1,6 @@
 """Everything that is on screen at one instant. Panels draw this and nothing else."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 from model.arrays import Floats
@@ -25,6 +25,9 @@ class Scene:
     glide: float = 1.0  # how much of the latest jump has been animated
     opening: int = 0  # changes when something else is opened, which is when plots choose their axes afresh
     dragging: bool = False
+
+    def shows_the_same_as(self, other: "Scene") -> bool:
+        return all(getattr(self, part.name) == getattr(other, part.name) for part in fields(self))
 
     def at(self, cursor: int) -> "Scene":
         """The same scene at another iteration that has been computed."""

@@ -19,6 +19,7 @@ def photograph(name: str, words: str, arrange: Callable[[Any], object]) -> None:
 
     application = start_qt()
     window = open_window(cli.parser_for("").parse_args(words.split()))
+    window.showNormal()
     window.resize(1280, 720)
     for action in (lambda: None, lambda: arrange(window)):
         action()

@@ -42,11 +42,12 @@ class Axis(pg.AxisItem):
     def resizeEvent(self, event: object = None) -> None:
         """Shorten the title to the room there is; pyqtgraph then centres it."""
         if self._title:
-            room = self.width() + 20 if self.orientation == "bottom" else self.height() + 30
+            room = self.width() + 20 if self.orientation == "bottom" else self.height() + 4
             short = html.escape(self._metrics.elidedText(self._title, Qt.TextElideMode.ElideRight, int(room)))
             if short != self.labelText:
                 self.setLabel(short, color=theme.colours.text)
         super().resizeEvent(event)
+        self.picture = None
         self.update()
 
     def positions(self, low: float, high: float, length: float) -> list[float]:

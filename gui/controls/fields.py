@@ -24,7 +24,8 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class TextField(QLineEdit):
-    entered = Signal(str)
+    entered = Signal(str)  # it was changed
+    submitted = Signal()  # Enter was pressed, whether it was changed or not
 
     def __init__(self, keeps_refused: bool = False) -> None:
         """What was typed gives way to the old value unless it is accepted, or is long enough to be worth mending."""
@@ -49,11 +50,13 @@ class TextField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter and Escape hand the keys back to the window."""
-        if event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape and self._value:
             self.setText(self._value)
         if event.key() in (*_ENTER, Qt.Key.Key_Escape):
             self._finish()
             self.clearFocus()
+            if event.key() in _ENTER:
+                self.submitted.emit()
         else:
             super().keyPressEvent(event)
 

@@ -22,6 +22,7 @@ from model.i18n import _
 from model.lab import Lab
 from model.pictures import boxes
 from model.scene import Scene
+from model.timeline import Timeline
 
 Drag = Callable[[Floats], None]  # is told each new position of the mouse, in pixels
 REACH = 11  # pixels within which the mouse is on something
@@ -32,7 +33,7 @@ class Plot(pg.PlotWidget, Panel):
 
     def __init__(self, lab: Lab, name: str, title: str) -> None:
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
-        self.lab, self.shown = lab, lab.scene
+        self.lab, self.shown = lab, Scene(Timeline(lab.experiment))
         self.box: Box = (0.0, 10.0, 0.0, 10.0)
         self.mouse: Floats | None = None
         self.is_moved_by_user = self.as_vectors = self.is_exporting = False
@@ -95,9 +96,10 @@ class Plot(pg.PlotWidget, Panel):
     # The view
 
     def show_scene(self, scene: Scene) -> None:
-        previous, self.shown = self.shown, scene
-        self.prepare(previous)
-        self.viewport().update()
+        if scene is not self.shown:
+            previous, self.shown = self.shown, scene
+            self.prepare(previous)
+            self.viewport().update()
 
     @property
     def frame(self) -> Frame:
@@ -150,8 +152,9 @@ class Plot(pg.PlotWidget, Panel):
         painter.save()
         try:
             painter.setFont(self.font())
+            painter.setClipRect(self.rect())
             self._draw_captions(painter, area)
-            painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
+            painter.setClipRect(area.toRect())
             canvas = Canvas(painter, area, self.box, self.as_vectors)
             if self.as_vectors:
                 self.draw_backdrop(canvas)
@@ -190,17 +193,13 @@ class Plot(pg.PlotWidget, Panel):
         (headline, note), metrics = self.captions(), self.fontMetrics()
         note = note or ("" if self.is_exporting else self.instruction())
         self.setAccessibleDescription(f"{headline} {note}")
-        left, right, baseline = 8, self.width() - 10, metrics.ascent() + 3
+        left, room, baseline = 8, self.width() - 18, metrics.ascent() + 3
         note_room = min(
-            metrics.horizontalAdvance(note), max(right - left - metrics.horizontalAdvance(headline) - 16, right // 2)
+            metrics.horizontalAdvance(note), max(room - metrics.horizontalAdvance(headline) - 16, room // 2)
         )
-        for text, room, colour in (
-            (headline, right - left - note_room - 8 * bool(note), theme.colours.text),
-            (note, note_room + 1, theme.colours.muted),
-        ):
-            short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-            painter.setPen(theme.tint(colour))
-            painter.drawText(QPointF(left if text is headline else right - note_room, baseline), short)
+        headline_room = room - note_room - 8 * bool(note)
+        _write_within(painter, QPointF(left, baseline), headline, headline_room, theme.colours.text)
+        _write_within(painter, QPointF(left + room - note_room, baseline), note, note_room + 1, theme.colours.muted)
 
     def draw_grid(self, canvas: Canvas) -> None:
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -299,6 +298,21 @@ class Plot(pg.PlotWidget, Panel):
         frame = self.frame
         (x, y), (per_x, per_y) = frame.value_at(pixel), np.abs(1 / frame.scale)
         return boxes.rounded_to(x, per_x), boxes.rounded_to(y, per_y)
+
+
+def _write_within(painter: QPainter, start: QPointF, text: str, room: int, colour: str) -> None:
+    """A long line is set smaller, and only cut short if that is not enough."""
+    if not text:
+        return
+    painter.save()
+    scale = min(max(room / (painter.fontMetrics().horizontalAdvance(text) + 1), 0.78), 1.0)
+    if scale < 1:
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * scale * 0.97)
+        painter.setFont(font)
+    painter.setPen(theme.tint(colour))
+    painter.drawText(start, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room + 1))
+    painter.restore()
 
 
 def nudge(event: QKeyEvent) -> Floats | None:

@@ -17,7 +17,9 @@ AROUND: tuple[Side, ...] = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1))
 CENTRED: tuple[Side, ...] = ((0, 0),)
 Key = tuple[str, QPen | Marker]  # one line of a legend
 
-_CENTRE = Qt.AlignmentFlag.AlignCenter
+# Text clips itself to its box otherwise, and Qt's SVG writer then goes on clipping whatever is drawn next.
+UNCLIPPED = Qt.TextFlag.TextDontClip
+_CENTRE = UNCLIPPED | Qt.AlignmentFlag.AlignCenter
 
 
 def label(
@@ -65,17 +67,21 @@ def readout(canvas: Canvas, point: Floats, text: str) -> None:
     """The values under the mouse."""
     canvas.written.clear()
     if box := label(canvas, point, f" {text} ", backed=0.96, gap=11):
-        canvas.painter.setPen(pen(theme.colours.border))
-        canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
-        canvas.painter.drawRect(box)
+        _outline(canvas, box)
 
 
-def sentence(canvas: Canvas, text: str, low: bool = False) -> None:
-    """Wrapped, in the middle of the plot or along its foot."""
-    room = canvas.area.adjusted(14, 6, -14, -6)
-    flags = Qt.TextFlag.TextWordWrap | (
-        Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom if low else _CENTRE
-    )
+def _outline(canvas: Canvas, box: QRectF) -> None:
+    canvas.painter.setPen(pen(theme.colours.border))
+    canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
+    canvas.painter.drawRect(box)
+
+
+def sentence(canvas: Canvas, text: str, avoid: Floats | None = None) -> None:
+    """Wrapped, in the middle of the plot; or along its head or foot, whichever hides fewer of the points in `avoid`."""
+    room, align = canvas.area.adjusted(14, 6, -14, -6), Qt.AlignmentFlag
+    places = [align.AlignVCenter] if avoid is None else [align.AlignTop, align.AlignBottom]
+    options = [Qt.TextFlag.TextWordWrap | UNCLIPPED | align.AlignHCenter | place for place in places]
+    flags = min(options, key=lambda option: _count_within(canvas.painter.boundingRect(room, option, text), avoid))
     box = canvas.painter.boundingRect(room, flags, text)
     _card(canvas, box.adjusted(-5, -2, 5, 2), 0.85)
     canvas.painter.setPen(theme.tint(theme.colours.muted))
@@ -93,8 +99,10 @@ def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, rig
     lefts = (area.left() + 3, area.right() - width - 3)[:: -1 if right else 1]
     tops = (area.top() + 3, area.bottom() - height - 3, area.center().y() - height / 2)
     corners = [QRectF(left, top, width, height) for top in tops for left in lefts]
-    box = min(corners, key=lambda corner: _count_within(corner, avoid))
-    _card(canvas, box, 0.8)
+    box = min(corners, key=lambda corner: (any(map(corner.intersects, canvas.written)), _count_within(corner, avoid)))
+    _card(canvas, box, 0.85)
+    if any(isinstance(look, Marker) for _text, look in keys):  # or its markers could pass for data
+        _outline(canvas, box)
     canvas.written.append(box)
     for row, (text, look) in enumerate(keys):
         y = box.top() + 2 + metrics.height() * (row + 0.5)

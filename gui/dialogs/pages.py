@@ -81,8 +81,8 @@ def left_out_list(experiment: Experiment | None, asides: Sequence["Aside"]) -> s
         (_("line {n}").format(n=aside.line), f"{aside.reason}: {aside.text[:120]}") for aside in asides[:MOST_LISTED]
     ]
     for row in rows:
-        place = _("line {n}").format(n=row.line) if row.line else _("row {n}").format(n=row.row + 1)
-        listed.append((place, row.reason))
+        place = _("row {row} (line {line})") if row.line else _("row {row}")
+        listed.append((place.format(row=row.row + 1, line=row.line), row.reason))
     more = paragraph(_("Only the first {n} are listed.").format(n=MOST_LISTED), quiet=True)
     return _two_columns(listed) + more * (MOST_LISTED in (len(rows), min(len(asides), MOST_LISTED)))
 

@@ -37,7 +37,7 @@ def frames(picture: Picture, scene: Scene) -> Iterator[Image.Image]:
 def write_gif(path: Path, images: list[Image.Image], report: Callable[[float], None]) -> None:
     """One palette for all the frames, or still parts of the picture would flicker."""
     samples = np.vstack([np.asarray(images[k]) for k in (0, len(images) // 3, -1)])
-    palette, reduced = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1), []
+    palette, reduced = _palette_for(Image.fromarray(samples[::2, ::2])), []
     for k, image in enumerate(images):
         report(k / len(images))
         reduced.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
@@ -51,3 +51,12 @@ def write_gif(path: Path, images: list[Image.Image], report: Callable[[float], N
         reduced[0].save(
             temporary, "GIF", save_all=True, append_images=reduced[1:], duration=pauses, loop=0, optimize=True
         )
+
+
+def _palette_for(sample: Image.Image) -> Image.Image:
+    """The commonest colours exactly, which are the flat areas; the rest spread over the edges' blends."""
+    counted = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)
+    blends = sample.quantize(200, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.ravel([colour for _count, colour in counted[:48]]).tolist() + blends[:600])
+    return palette

@@ -11,6 +11,7 @@ from gui import theme
 from gui.board import Card
 from gui.controls.panel import Pair
 from gui.controls.plot import Plot
+from gui.controls.writing import UNCLIPPED
 from model.files.atomic import replacing
 
 SHARP = 1920  # pixels across, enough for a slide
@@ -29,15 +30,19 @@ class Picture:
             bounds.size() if len(cards) > 1 else cards[0].panel.size() + QSize(0, 6),
         )
 
+        if len(cards) == 1 and isinstance(text := cards[0].panel, QTextBrowser):  # all of it, not just what is in view
+            self.size.setHeight(round(text.document().size().height()) + 6)
+
     def paint(self, device: QPaintDevice, scale: float = 1.0, as_vectors: bool = True) -> None:
         with QPainter(device) as painter:
             painter.scale(scale, scale)
             painter.fillRect(QRect(QPoint(), self.size), theme.tint(theme.colours.card))
             if len(self.cards) == 1:
-                _paint_panel(painter, self.cards[0].panel, QPoint(0, 3), as_vectors)
+                _paint_panel(painter, self.cards[0].panel, QPoint(0, 3), as_vectors, whole=True)
                 return
             for card, place in zip(self.cards, self._places, strict=True):
                 corner = place.topLeft() - self._corner
+                painter.setClipRect(QRect(corner, place.size()))
                 _paint_title(painter, card, corner)
                 _paint_panel(painter, card.panel, corner + card.panel.mapTo(card, QPoint()), as_vectors)
 
@@ -71,6 +76,10 @@ class Picture:
         svg.setViewBox(QRect(QPoint(), self.size))
         svg.setTitle("Descent Lab")
         self.paint(svg)
+        family = self.cards[0].font().family()  # often an alias such as "Sans Serif", which no browser knows
+        named = f'font-family="{self.cards[0].fontInfo().family()}, sans-serif"'
+        buffer.close()
+        buffer.setData(bytes(buffer.data().data()).replace(f'font-family="{family}"'.encode(), named.encode()))
 
     def _as_pdf(self, buffer: QBuffer) -> None:
         pdf, dots = QPdfWriter(buffer), self.cards[0].logicalDpiX()
@@ -89,23 +98,23 @@ def _paint_title(painter: QPainter, card: Card, corner: QPoint) -> None:
     painter.setPen(theme.tint(theme.colours.text))
     painter.drawText(
         QRect(corner + QPoint(12, 2), QSize(card.width(), card.tabs.height())),
-        Qt.AlignmentFlag.AlignVCenter,
+        UNCLIPPED | Qt.AlignmentFlag.AlignVCenter,
         card.title,
     )
 
 
-def _paint_panel(painter: QPainter, panel: QWidget, corner: QPoint, as_vectors: bool) -> None:
+def _paint_panel(painter: QPainter, panel: QWidget, corner: QPoint, as_vectors: bool, whole: bool = False) -> None:
     painter.save()
     painter.translate(corner)
-    painter.setClipRect(panel.rect())
     if isinstance(panel, Pair):
         for half in (panel.left, panel.right):
             _paint_panel(painter, half, half.pos(), as_vectors)
     elif isinstance(panel, Plot):
         panel.paint_for_export(painter, as_vectors)
     elif isinstance(panel, QTextBrowser):
-        painter.translate(0, -panel.verticalScrollBar().value())
-        panel.document().drawContents(painter, QRectF(panel.rect()).translated(0, panel.verticalScrollBar().value()))
+        top = 0 if whole else panel.verticalScrollBar().value()
+        painter.translate(0, -top)
+        panel.document().drawContents(painter, QRectF() if whole else QRectF(panel.rect()).translated(0, top))
     else:
         panel.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     painter.restore()

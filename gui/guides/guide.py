@@ -26,7 +26,7 @@ class Guide(QObject):
         self.window, self.lab = window, window.lab
 
     def open(self) -> None:
-        self.window.close_guide()
+        self.window.close_guide(for_good=False)  # going from a lesson to an exercise keeps the lesson's data on screen
         if self.borrows_the_lab:
             self.window.document.shelve()
         self.window.guide = self
@@ -34,13 +34,14 @@ class Guide(QObject):
         self.window.banner.hint("", {})
         self.begin()
         self.window.show_sidebar()
+        self.frame.setFocus()  # not a settings field, which would take the arrow keys
 
     def build(self) -> None:
         """Called again whenever the window makes its widgets afresh."""
         self.frame, self.heading = QFrame(), plain_label(self.title(), "section", wrap=True)
         self.frame.setObjectName("card")
         self.frame.setFixedWidth(theme.px(350))
-        tip = _("Leave, and go back to your own work") if self.borrows_the_lab else _("Close")
+        tip = _("Leave, and go back to your own work") if self.window.document.is_shelved else _("Close")
         self.close_button = tool_button("", tip, self.window.close_guide, "close")
         top = row((self.heading, 1), self.close_button, margins=(7, 0, 0, 0))
         self.frame.setLayout(column(top, *self.contents(), spacing=4, margins=(4, 4, 4, 6)))

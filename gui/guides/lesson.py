@@ -42,7 +42,7 @@ class LessonGuide(Guide):
         self.lesson = lesson
         self.number = min(set(range(len(lesson.pages))) - progress.pages_done(lesson.key), default=0)  # of the page
         self.lines_shown, self.chosen = 1, 0
-        self.is_done = self.shows_hint = False
+        self.is_done = self.shows_hint = self._is_set_up = False
         self._direction: float | None = None
 
     @property
@@ -74,15 +74,17 @@ class LessonGuide(Guide):
     def turn_to(self, number: int) -> None:
         page = self.lesson.pages[number]
         try:
-            self._set_up = page.setup.experiment(self.lesson.folder)
+            self._experiment = page.setup.experiment(self.lesson.folder)
         except InputError as error:  # its data file has gone since the lesson was opened
             self.window.banner.complain(str(error))
             return
         self.number, self.lines_shown, self.chosen = number, 1, 0
-        self.is_done = self.shows_hint = False
+        self.is_done = self.shows_hint = self._is_set_up = False
         self.cards, self.settings = tuple(entry.card for entry in PANELS if entry.key in page.show), page.settings
         self.text.verticalScrollBar().setValue(0)
-        self.lab.open(self._set_up, view=View(tabs=page.show, cards=self.cards, **page.setup.view))
+        if not self.frame.isAncestorOf(self.window.focusWidget() or self.window):
+            self.frame.setFocus()
+        self.lab.open(self._experiment, view=View(tabs=page.show, cards=self.cards, **page.setup.view))
         self._move_cursor(page.setup)
 
     def _move_cursor(self, arrangement: Arrangement) -> None:
@@ -97,7 +99,8 @@ class LessonGuide(Guide):
             self.lab.point(angle=math.atan2(y, x) + math.radians(turn))
             return
         task = self.page.task
-        if isinstance(task, Goal) and not self.is_done and not self.lab.catching_up and task.is_met(scene):
+        self._is_set_up |= self.lab.is_settled  # on the way to the page's iteration, a goal may hold by chance
+        if isinstance(task, Goal) and self._is_set_up and not self.is_done and task.is_met(scene):
             self._finish()
         self._write()
 
@@ -189,7 +192,7 @@ class LessonGuide(Guide):
             self._answer(task.answer)
         elif task:
             self.lab.attempt(
-                lambda _experiment: task.solution.experiment(self.lesson.folder, self._set_up), _("Show me")
+                lambda _experiment: task.solution.experiment(self.lesson.folder, self._experiment), _("Show me")
             )
             self.lab.look(**task.solution.view)
             self._move_cursor(task.solution)

@@ -14,6 +14,7 @@ from gui.controls.page import Text, coloured, paragraph
 from gui.guides.guide import Guide
 from model.i18n import N_, _
 from model.panels import COST, DATA, NUMBERS
+from model.problem import Terrain
 from model.scene import Scene
 from model.teaching.exercises.questions import Feedback, new_question
 from model.view import View
@@ -25,10 +26,10 @@ if TYPE_CHECKING:
 class YourStep(Guide):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        self.kind = "bowl"
+        self.kind = "line"
         self.question = new_question(randrange(2**31), self.kind)
         self.feedback: dict[str, Feedback] = {}  # by what it is about
-        self.is_solved = False
+        self.is_solved = self.shows_hint = False
         self._guess: object = None
 
     def title(self) -> str:
@@ -47,20 +48,23 @@ class YourStep(Guide):
         for k, (label, field) in enumerate(zip(self.labels, self.fields, strict=True)):
             grid.addWidget(label, k // 2, 2 * (k % 2))
             grid.addWidget(field, k // 2, 2 * (k % 2) + 1)
+            field.submitted.connect(self._check_if_filled)
         self.check = push_button(_("Check"), _("Mark what you have typed"), self._check)
         self.check.setObjectName("primary")
         self.show_me = push_button(_("Show me"), _("Let the app do it"), self._reveal)
+        self.hint = push_button(_("Hint"), _("A nudge, without the answer"), self._show_hint)
         self.another = push_button(_("New problem"), _("Another problem of this kind"), lambda: self._pose(self.kind))
         self._write()
         return [
-            row(self.kinds, margins=(6, 0, 6, 0)),
+            row((self.kinds, 1), self.another, margins=(6, 0, 6, 0)),
             (self.text, 1),
             grid,
-            row(self.another, self.show_me, None, self.check, margins=(4, 0, 4, 0)),
+            row(self.hint, self.show_me, None, self.check, margins=(4, 0, 4, 0)),
         ]
 
     def begin(self) -> None:
-        self.cards, self.feedback, self.is_solved = (DATA, COST), {}, False
+        self.cards, self.feedback, self.is_solved = (COST,) if self.kind == "bowl" else (DATA, COST), {}, False
+        self.shows_hint = False
         for field in self.fields:
             field.clear()
         self.lab.open(self.question.experiment, view=View(cards=self.cards))
@@ -88,10 +92,35 @@ class YourStep(Guide):
                 _("Type your answers below, or click on the contour where you think the jump will land."), quiet=True
             )
         )
+        parts += [paragraph(line) for line in self._rules()] * self.shows_hint
         for about, each in self.feedback.items():
             mark = coloured("✓", theme.colours.good) if each.correct else coloured("✗", theme.colours.bad)
             parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(each.message)}</p>")
         self.text.display("".join(parts))
+
+    def _rules(self) -> list[str]:
+        """In symbols: the numbers are the learner's to put in."""
+        problem = self.question.problem
+        if isinstance(problem, Terrain):
+            slopes = [
+                f"∂J/∂{n} = {slope}" for n, slope in zip(problem.names, problem.objective.written_slopes, strict=True)
+            ]
+        else:
+            error = "e = σ(w·x + b) − y" if self.kind == "logistic" else "e = w·x + b − y"
+            slopes = [_("For each point, {error}").format(error=error), "∂J/∂b = 1/m Σ e", "∂J/∂w = 1/m Σ e·x"]
+        return slopes + [f"{name} ← {name} − α·∂J/∂{name}" for name in problem.names]
+
+    def _show_hint(self) -> None:
+        self.shows_hint = True
+        self._write()
+
+    def _check_if_filled(self) -> None:
+        """Enter checks, once a whole line has been typed; until then it goes to the next empty box."""
+        empty = [field for field in self.fields if not field.text()]
+        if len(empty) % 2 == 0:
+            self._check()
+        if empty and not self.is_solved:
+            empty[0].setFocus()
 
     def _check(self) -> None:
         typed = [field.text() for field in self.fields]

@@ -47,16 +47,17 @@ def _method(problem: Regression) -> str:
         title = f"<b>{escape(_('Newton’s method'))}</b> &nbsp;θ ← θ − H⁻¹∇J"
         about = _("No formula gives the answer, but using the curvature H as well as the slope, it took {n} steps.")
         return title + (paragraph(about.format(n=problem.exact.newton_steps), quiet=True) if problem.exact else "")
-    gram = "(XᵀX + λI)" if problem.shrink else "XᵀX"
+    gram = "(XᵀX + λD)" if problem.shrink else "XᵀX"
     solved = f" &nbsp;⇒&nbsp; θ = ({gram.strip('()')})⁻¹Xᵀy" if problem.is_unique else ""
     title = f"<b>{escape(_('The normal equation'))}</b> &nbsp;{gram} θ = Xᵀy{solved}"
+    if problem.shrink:
+        title += f"<div>{quiet(_('D is diagonal: 1 for each weight, and 0 for b, which is not penalised.'))}</div>"
     if len(problem.names) > SMALL or not problem.goal:
         return title
     left, right = both_sides(problem)
     cells = (gram + " =", _matrix(left), "Xᵀy =", _matrix(right[:, None]), "θ =", _matrix(problem.goal.best[:, None]))
     notes = [_("X has a column of ones for θ₀ = b.")] * problem.basis.has_intercept
     notes += [_("Its features are standardised.")] * (problem.model.standardise and len(problem.names) > 1)
-    notes += [_("I leaves b out.")] * bool(problem.shrink and problem.basis.has_intercept)
     row = "".join(f'<td valign="middle" style="white-space:nowrap">{cell}</td>' for cell in cells)
     return f'{title}<table cellspacing="4"><tr>{row}</tr></table><div>{quiet(sentences(notes))}</div>'
 

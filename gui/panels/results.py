@@ -5,12 +5,13 @@ from html import escape
 from gui import theme
 from gui.controls.page import Page, coloured, paragraph, quiet, table
 from model.data.terms import Fit
-from model.i18n import _
+from model.i18n import _, ngettext
 from model.lab import Lab
 from model.notation import number, vector
 from model.problem import Regression
 from model.scene import Scene
 from model.teaching.equation import equation, remarks, undefined_metrics
+from model.track import Moment
 
 
 class ResultsPage(Page):
@@ -22,7 +23,10 @@ class ResultsPage(Page):
         assert moment
         if not problem:
             return _landscape_table(scene)
-        fits = [(_run_title(scene, run), problem.fit(each.theta), each.cost) for run, each in scene.moments.items()]
+        fits = [
+            (_run_title(scene, run) + _steps_taken(scene, each), problem.fit(each.theta), each.cost)
+            for run, each in scene.moments.items()
+        ]
         fits += [(escape(_("Exact fit")), problem.exact.fit, problem.exact.cost)] if problem.exact else []
         rows, measured = _metric_rows(problem, fits, scene.experiment.threshold)
         head = [
@@ -38,6 +42,13 @@ class ResultsPage(Page):
 
 def _run_title(scene: Scene, run: int) -> str:
     return f"<b>{coloured(scene.run_names[run] if len(scene.moments) > 1 else _('Descent'), theme.run_colour(run))}</b>"
+
+
+def _steps_taken(scene: Scene, moment: Moment) -> str:
+    """Said only where runs differ in it: then it tells which got there first."""
+    if len({each.iteration for each in scene.moments.values()}) == 1:
+        return ""
+    return " " + quiet(ngettext("{n:,} step", "{n:,} steps", moment.iteration).format(n=moment.iteration))
 
 
 def _metric_rows(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 
 from gui import theme
 from gui.controls import writing
@@ -36,7 +36,7 @@ class SweepPlot(Plot):
         self._asked: object = None
         self.steps = explained(Counter(1, 1_000_000), _("How many steps each rate is given"))
         self.steps.display(20)
-        self.steps.chosen.connect(lambda _steps: self.show_scene(lab.scene))
+        self.steps.chosen.connect(lambda _steps: self.prepare(self.shown))
         self.cancel = tool_button("", _("Stop the sweep, or run it again"), self._cancel_or_run)
         self.tools = (plain_label(_("Steps") + " ", "quiet"), self.steps, self.cancel)
         self._ticker = QTimer(self, interval=100)
@@ -69,6 +69,9 @@ class SweepPlot(Plot):
 
     def _cancel_or_run(self) -> None:
         (self._stop if self.task else self._run)()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.prepare(self.shown)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.task:  # a hidden panel costs nothing; it starts again when it is shown

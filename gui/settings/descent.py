@@ -33,18 +33,18 @@ _STOP_RULES = {  # what each is called, and its first value
 class AlphaSlider(Slider):
     """On a log scale. The part of it where theory says that the run must diverge is marked."""
 
-    PER_DECADE = 24
+    # Powers of ten, and their places. The rates that matter most get most of the room.
+    POWERS, PLACES = (-9, -4, -2, 0.5, 2), (0, 36, 80, 220, 240)
 
     def __init__(self, lab: Lab) -> None:
-        super().__init__(round(self.place_of(MOST_ALPHA)), lab)
+        super().__init__(self.PLACES[-1], lab)
         self.limit: float | None = None
-        self.setPageStep(self.PER_DECADE)
 
     def place_of(self, alpha: float) -> float:
-        return self.PER_DECADE * math.log10(alpha / LEAST_ALPHA)
+        return float(np.interp(math.log10(alpha), self.POWERS, self.PLACES))
 
     def alpha_at(self, place: int) -> float:
-        return float(f"{LEAST_ALPHA * 10 ** (place / self.PER_DECADE):.2g}")
+        return float(f"{10 ** np.interp(place, self.PLACES, self.POWERS):.2g}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -103,7 +103,8 @@ class DescentSection(Section):
         alpha, moment = self._alpha_in_use(), self.lab.scene.moment
         self.alpha.display(number(alpha, 10) if alpha else "")
         self.automatic.setChecked(experiment.run.alpha is None)
-        self.slider.display(self.slider.place_of(alpha or 0.1))
+        if self.slider.alpha_at(self.slider.value()) != alpha:  # neighbouring places can round to one α
+            self.slider.display(self.slider.place_of(alpha or 0.1))
         self.slider.limit = stable_limit(moment.track.problem, moment.track.plan) if moment else None
         self.slider.update()
         self.limit.setText(_("Diverges above α = {limit}").format(limit=number(self.slider.limit)))

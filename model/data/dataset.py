@@ -112,7 +112,9 @@ def positive_value(target: Column, label: str | None) -> float:
     known = ", ".join(target.text(value) for value in values[:6]) + (", …" if len(values) > 6 else "")
     if label is None:
         if len(values) > 2:
-            message = _("“{name}” has {count:,} different values ({known}). Say which is the positive class.")
+            message = _(
+                "“{name}” has {count:,} different values ({known}). Say which is the positive class (--positive)."
+            )
             raise InputError(message.format(name=target.name, count=len(values), known=known))
         return max(values, key=lambda value: (target.text(value).casefold() in _YES_WORDS, value))
     for value in values:

@@ -26,6 +26,7 @@ class Driver:
         self.window = open_window(cli.parser_for("").parse_args([str(word) for word in words]))
         self.lab = self.window.lab
         self.lab.playhead.animates = False
+        self.window.showNormal()
         self.window.resize(1280, 720)
         self.window.activateWindow()
         self.settle()

@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -224,6 +226,20 @@ def test_pictures_are_exported_in_each_format_and_to_the_clipboard(app, choose, 
     assert export(app, choose, tmp_path / "a.pdf", "Picture", "Data").read_bytes().startswith(b"%PDF")
     app.menu("File", "Export", "Copy", "Loss")
     assert QApplication.clipboard().image().width() == 1920
+
+
+def test_nothing_in_an_svg_is_clipped_away(app, choose, tmp_path):
+    """Browsers obey its clips, though Qt's own renderer does not."""
+    app.jump_to(5)
+    root = ElementTree.parse(export(app, choose, tmp_path / "a.svg", "Picture", "The whole")).getroot()
+    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.iterfind(".//{*}clipPath")}
+    checked = 0
+    for group in root.iterfind(".//{*}g[@clip-path]"):
+        if group.find(".//{*}path") is not None or "ŷ = 1.254x" in "".join(group.itertext()):
+            corners = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", clips[group.get("clip-path")]), dtype=float)
+            assert (np.ptp(corners, axis=0) > 150).all()
+            checked += 1
+    assert checked > 20
 
 
 def test_the_animation_has_a_frame_for_each_iteration(app, choose, tmp_path):

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -72,7 +73,6 @@ def test_you_take_the_step_marks_typing_and_clicks(app):
     for sign, said in ((1, "sign"), (-1, "Right: the step")):
         for field, value in zip(guide.fields, [*gradient, *((b, w) + sign * alpha * gradient)], strict=True):
             app.type(field, f"{value:.6f}")
-        app.press(guide.check)
         assert said in guide.text.toPlainText()
     assert app["iteration"].value() == 1
     app.pick(guide.kinds, "A bowl")
@@ -99,3 +99,22 @@ def test_check_my_code_lays_their_path_over_ours(app, divisor, verdict):
     assert verdict in guide.text.toPlainText().splitlines()[0]
     assert app.moment.track.plan.start == pytest.approx((0.3, -0.2)) and app["iteration"].value() == 7
     assert all(count_colour(app[plot], theme.colours.learner) for plot in ("contour_plot", "loss_plot"))
+
+
+def test_a_goal_is_not_met_on_the_way_to_its_pages_iteration(launch):
+    app = launch("--lesson", 4)
+    guide = app.window.guide
+    guide.turn_to(1)  # its goal, a negative R², holds in the first iterations
+    guide.show_scene(
+        replace(app.lab.scene.at(0), timeline=replace(app.lab.scene.timeline, experiment=app.lab.experiment))
+    )
+    app.settle()
+    assert not guide.is_done
+
+
+def test_checking_code_from_a_lesson_keeps_the_lessons_data(launch):
+    app = launch("--example", "house", "--lesson", 8)
+    app.menu("Lessons", "Check my code")
+    assert len(app.table) == 12
+    app.press(app.window.guide.close_button)
+    assert len(app.table) == 100

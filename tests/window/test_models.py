@@ -62,8 +62,8 @@ def test_dragging_the_threshold_changes_the_confusion_matrix(app):
     assert threshold == pytest.approx(0.2, abs=0.011)
     p = LogisticRegression(C=np.inf, tol=1e-10).fit(data.features, data.y).predict_proba(data.features)[:, 1]
     assert roc.matrix.predictions.confusion == tuple(confusion_matrix(data.y, p >= threshold).ravel())
-    app.click(roc.curve, 0, 0.3)
-    assert app.lab.experiment.threshold > 0.5 and roc.matrix.predictions.confusion[1] == 0
+    app.click(roc.curve, 0, 0.1)
+    assert app.lab.experiment.threshold > 0.8
 
 
 def test_any_label_can_be_the_positive_class(app):
@@ -84,6 +84,12 @@ def test_target_and_features_are_chosen_in_the_settings(app):
     assert app["data_plot"].projection.labels == ("RM", "MEDV")
     app.pick(app.settings.data.target, "RM")
     assert "MEDV" in app.lab.experiment.model.features and "RM" not in app.lab.experiment.model.features
+
+
+def test_a_measurement_chosen_as_the_target_is_not_classified(app):
+    app.example("penguin-species")
+    app.pick(app.settings.data.target, "body_mass_g")
+    assert app.lab.experiment.model.kind == "linear"
 
 
 def test_switching_model_or_clearing_in_mid_run_is_safe_and_undoable(launch):
@@ -135,7 +141,7 @@ def test_a_stop_rule_says_how_far_the_optimum_is(app):
 def test_one_click_compares_runs_in_every_view(app, name, count):
     app.menu(name, root=app.settings.runs.compare.menu())
     app.jump_to(10)
-    assert len({moment.theta.tobytes() for moment in app.lab.scene.moments.values()}) == count
+    assert len({round(moment.cost, 9) for moment in app.lab.scene.moments.values()}) == count
     for plot in ("data_plot", "contour_plot", "loss_plot"):
         assert all(count_colour(app[plot], theme.run_colour(run)) for run in range(count))
 

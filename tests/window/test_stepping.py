@@ -185,3 +185,11 @@ def test_a_bad_rate_is_refused_and_changes_nothing(app, typed):
     app.type(app.settings.descent.alpha, typed)
     assert app.window.banner.is_problem
     assert app.lab.experiment.run.alpha == 0.1 and app.settings.descent.alpha.text() == "0.1"
+
+
+@pytest.mark.parametrize("leave", [lambda app: app.tab("cost-3d"), lambda app: app.menu("Lessons", "6.")])
+def test_keys_still_step_after_the_focused_plot_is_hidden(app, leave):
+    app.click(app["contour_plot"], 1, 1)
+    leave(app)
+    app.key("Right")
+    assert app["iteration"].value() == 1

@@ -113,6 +113,7 @@ def draw_direction(canvas: Canvas, here: Floats, way: Floats, name: str, colour:
         along = way / length
         tip = here + along * theme.px(46)
         canvas.arrow(here + along * theme.px(6), tip, colour, width)
+        canvas.keep_clear = np.vstack([canvas.keep_clear, np.linspace(here, tip, 6)])
         ahead = float(np.round(along[0])), float(np.round(along[1]))
         writing.label(canvas, tip, name, colour, (ahead, *writing.AROUND), gap=1)
 

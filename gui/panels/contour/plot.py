@@ -49,6 +49,8 @@ class ContourPlot(Plot):
         scene, problem = self.shown, self.shown.problem
         if not problem:
             self.plane = self._layout = None
+            for axis in (self.x_axis, self.y_axis):
+                axis.describe(" ", within=(1, 0))  # no ticks
             return
         if not (self.is_held and self.plane and problem is previous.problem):
             self.plane = planes.plane_of(scene)

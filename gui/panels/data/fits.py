@@ -61,13 +61,14 @@ def outlines(canvas: Frame, scene: Scene, projection: Projection, basis: Basis, 
 
 
 def shade_probability(canvas: Canvas, scene: Scene, projection: FeaturePlane) -> None:
-    """The surer the model is of a class, the deeper that class's colour."""
+    """Each place has the colour of the class that it is called: the further p is from the threshold, the deeper."""
     if scene.regression and scene.moment:
         theta = scene.shown_theta(scene.moment)
         scores = projection.score_fields(scene.regression.basis, theta[None], canvas.box, 56)[0].heights[::-1]
-        p = sigmoid(np.nan_to_num(scores))
+        p, threshold = sigmoid(np.nan_to_num(scores)), scene.experiment.threshold
+        depth = np.maximum((p - threshold) / (1 - threshold), (threshold - p) / threshold)
         inks = np.array([theme.rgb(colour) for colour in theme.colours.classes])
-        canvas.image(np.dstack([inks[(p > 0.5).astype(int)], 100 * np.abs(p - 0.5)]))
+        canvas.image(np.dstack([inks[(p >= threshold).astype(int)], 52 * depth]))
 
 
 def draw_predictions(canvas: Canvas, scene: Scene, projection: AgainstPrediction) -> None:

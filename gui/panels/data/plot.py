@@ -152,13 +152,13 @@ class DataPlot(Plot):
             fits.draw_predictions(canvas, scene, projection)
         fits.draw_models(canvas, scene, projection)
         self._draw_batch(canvas, projection)
-        self._draw_legend(canvas, projection)
         if self._has_threshold:
             fits.draw_threshold(canvas, scene.experiment.threshold)
         colour = theme.run_colour(scene.experiment.run.colour)
         if not self.is_exporting:
             canvas.stamp(self.handles, Marker("circle", 12, theme.colours.card, colour, 2.5))
         self._draw_remarks(canvas, projection)
+        self._draw_legend(canvas, projection)
         self._draw_pointed_rows(canvas, projection)
 
     def _draw_batch(self, canvas: Canvas, projection: Projection) -> None:
@@ -185,14 +185,10 @@ class DataPlot(Plot):
         scene, fit = self.shown, self._fit
         if not len(projection.dataset) and projection.can_add:
             writing.sentence(canvas, _("Click anywhere to add a point."))
-        elif (
-            said := [scene.timeline.trouble]
-            if scene.timeline.trouble
-            else remarks(scene.regression)
-            if scene.regression
-            else []
-        ):
-            writing.sentence(canvas, said[0], low=True)
+        elif scene.timeline.trouble:
+            writing.sentence(canvas, scene.timeline.trouble, self._pixels)
+        elif scene.regression and scene.regression.exact and (said := remarks(scene.regression)):
+            writing.sentence(canvas, said[0], self._pixels)
         if fit and isinstance(projection, AgainstFeature) and not len(self._line_in_view()):
             middle = np.array([sum(self.box[:2]) / 2])
             place = canvas.pixels(middle, projection.curves(fit.basis, fit.theta[None], middle)[0])[0]
@@ -349,7 +345,7 @@ class DataPlot(Plot):
 
     def _swap_class(self) -> None:
         self.adds_positive = not self.adds_positive
-        self.show_scene(self.shown)
+        self.prepare(self.shown)
 
     def _clear(self) -> None:
         self.lab.attempt(edits.clear, _("Clear"))

@@ -18,8 +18,11 @@ from model.scene import Scene
 from model.teaching.lessons.facts import Condition
 from model.timeline import Timeline
 
-# In a page's text: $formula$, `code`, **bold** and {fact}.
-MARKUP = re.compile(r"\$(?P<formula>[^$\n]+)\$|`(?P<code>[^`]+)`|\*\*(?P<bold>.+?)\*\*|\{(?P<fact>[^{}]+)\}", re.DOTALL)
+# In a page's text: $formula$, `code`, **bold** and {fact}. “$3 and $4” is not a formula.
+MARKUP = re.compile(
+    r"\$(?!\s)(?P<formula>[^$\n]+)(?<!\s)\$(?!\d)|`(?P<code>[^`]+)`|\*\*(?P<bold>.+?)\*\*|\{(?P<fact>[^{}]+)\}",
+    re.DOTALL,
+)
 COMPARISONS = {
     "rates": comparing.three_rates,
     "batches": comparing.three_batch_sizes,
