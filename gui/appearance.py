@@ -38,9 +38,10 @@ def _translate_qt(application: QApplication) -> None:
 
 def restore_layout(window: "MainWindow") -> None:
     room = window.screen().availableSize()
-    window.resize(room * 0.88)
+    is_small = room.height() < 1000
+    window.resize(room if is_small else room * 0.88)
     restored = window.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode()))
-    if not restored and room.height() < 1000:
+    if not restored and is_small:  # only the window manager knows how much room its frame takes
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.board.layout_sizes = preferences.get("board", window.board.layout_sizes)
 

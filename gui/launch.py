@@ -7,7 +7,6 @@ import signal
 import sys
 from argparse import Namespace
 from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from typing import TYPE_CHECKING, Any
 
 from gui.system_libraries import missing_packages
@@ -90,10 +89,9 @@ def open_window(options: Namespace) -> "MainWindow":
 def _log_errors(window: "MainWindow") -> None:
     from gui import preferences
 
+    # Each launch that meets an error starts the file afresh, so it cannot grow for ever.
     with suppress(OSError):  # with nowhere to write, they go to the terminal
         preferences.home().mkdir(parents=True, exist_ok=True)
-        log = RotatingFileHandler(
-            preferences.home() / "errors.log", maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
-        )
+        log = logging.FileHandler(preferences.home() / "errors.log", "w", encoding="utf-8", delay=True)
         logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
     sys.excepthook = window.report_error

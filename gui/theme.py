@@ -68,6 +68,7 @@ def rgb(colour: str) -> Floats:
     return np.array([parsed.red(), parsed.green(), parsed.blue()], dtype=float)
 
 
+@lru_cache(maxsize=256)
 def blend(first: str, second: str, share: float) -> str:
     """`share` of the way from one colour to the other."""
     return QColor(*np.round(rgb(first) + share * (rgb(second) - rgb(first))).astype(int).tolist()).name()

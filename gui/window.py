@@ -28,7 +28,7 @@ from model.lab import Lab
 if TYPE_CHECKING:
     from gui.guides.guide import Guide
 
-SLOW_PANEL_PAUSE = 0.08  # seconds between refreshes of text, while things move faster than anyone reads
+SLOW_PANEL_PAUSE = 0.15  # seconds between refreshes of text, while things move faster than anyone reads
 
 
 class MainWindow(QMainWindow):
@@ -46,8 +46,8 @@ class MainWindow(QMainWindow):
         self.note_on_opening = ""
         self._opening = -1
         self._next_slow_refresh = 0.0
-        self._slow_refresh = QTimer(self, singleShot=True)
-        self._slow_refresh.timeout.connect(self._show_scene)
+        self._slow_refresh = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._slow_refresh.timeout.connect(self._show_text)
         self.setAcceptDrops(True)
         speed = preferences.get("speed", 4) or None
         lab.set_speed(speed if speed in SPEEDS else 4)
@@ -83,25 +83,31 @@ class MainWindow(QMainWindow):
             self.guide.build()
         self._opening = -1
         self._show_edit()
-        self._show_scene()
+        self._show_text()
 
     # Showing
 
     def _show_scene(self) -> None:
-        lab, scene, started = self.lab, self.lab.scene, time.perf_counter()
+        """The plots first. Text follows once they are painted or, while things move fast, a few times a second."""
+        lab, scene = self.lab, self.lab.scene
+        with self._keeping_the_keys():
+            self.board.show_scene(scene, slow_panels_too=False)
         is_fast = (lab.is_playing and not lab.playhead.is_slow) or scene.dragging or bool(lab.catching_up)
-        hurried = is_fast and started < self._next_slow_refresh
-        if scene.opening != self._opening and scene.experiment is lab.experiment:
+        if is_fast:
+            self.transport.show_scene(scene)
+        wait = max(round(1000 * (self._next_slow_refresh - time.perf_counter())), 1) if is_fast else 1
+        if not self._slow_refresh.isActive() or wait < self._slow_refresh.remainingTime():
+            self._slow_refresh.start(wait)
+
+    def _show_text(self) -> None:
+        scene, started = self.lab.scene, time.perf_counter()
+        if scene.opening != self._opening and scene.experiment is self.lab.experiment:
             self._opening = scene.opening
             self._greet()
         with self._keeping_the_keys():
-            self.board.show_scene(scene, slow_panels_too=not hurried)
+            self.board.show_scene(scene)
+            self.sidebar.refresh()
         self.transport.show_scene(scene)
-        if hurried:
-            self._slow_refresh.start(round(1000 * (self._next_slow_refresh - started)) + 1)
-            return
-        self._slow_refresh.stop()
-        self.sidebar.refresh()
         self.status.show_scene(scene)
         if self.guide:
             self.guide.show_scene(scene)

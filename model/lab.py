@@ -236,10 +236,12 @@ class Lab(QObject):
     def _send_job(self) -> None:
         if self._busy or self._closed or self._after_painting.isActive() or not self._needs_work:
             return
-        # A path that is bent by an edit should arrive whole. Otherwise use what painting leaves of a frame.
+        # A path that is bent by an edit arrives whole if it soon can. Otherwise use what painting leaves of a frame.
         painting = time.perf_counter() - self._received_at
         renew = self._needs_renewing
-        seconds = 2 * FRAME if renew else min(max(FRAME - painting - 0.001, 0.003), 0.011)
+        seconds = min(max(FRAME - painting - 0.0012, 0.003), 0.011)
+        if renew:
+            seconds = 0.25 if self.scene.timeline.seconds_to(self._goal) < 0.1 else 2 * FRAME
         known = self.scene.timeline if self.scene.opening == self._opening else Timeline(self.experiment)
         job = Job(self._token, self.experiment, known, renew, self._held_alphas, self._goal, seconds)
         self._busy = True

@@ -123,6 +123,10 @@ class Timeline:
 
         return bisect.bisect_left(range(cursor), True, key=missing) - 1 if missing(cursor) else cursor
 
+    def seconds_to(self, cursor: int) -> float:
+        """Roughly how long all the runs take to get there from the start."""
+        return sum(self._own_count(track, cursor) / track.brief_block for track in self.tracks.values()) / 1000
+
     def compute(self, cursor: int, seconds: float) -> dict[int, Block]:
         """Descend towards the cursor for about this long, keeping the runs abreast. Nothing is changed."""
         deadline, wanted = time.perf_counter() + seconds, self.iterations(cursor)

@@ -16,6 +16,9 @@ from model.experiment import Box
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
+TAME = 20_000  # pixels; Qt clips anything nearer than this well enough itself
+_LINES = PrimitiveArray(QLineF, 4)  # used over and over, since making one takes longer than most lines do
+
 
 @lru_cache(maxsize=1024)
 def _pen(colour: str, width: float, opacity: float, style: Qt.PenStyle) -> QPen:
@@ -32,23 +35,31 @@ class Frame:
 
     def __init__(self, area: QRectF, box: Box) -> None:
         self.area, self.box = area, box
-        self._corner = np.array([area.left(), area.bottom()])
-        self._origin = np.array([box[0], box[2]])
-        self.scale = np.array([area.width() / (box[1] - box[0]), -area.height() / (box[3] - box[2])])
-        self.low, self.high = np.array([area.left(), area.top()]), np.array([area.right(), area.bottom()])
+        self._left, self._top, self._right, self._bottom = area.left(), area.top(), area.right(), area.bottom()
+        self._across, self._up = area.width() / (box[1] - box[0]), -area.height() / (box[3] - box[2])
+        self.scale, self.low, self.high = np.array(
+            [[self._across, self._up], [self._left, self._top], [self._right, self._bottom]]
+        )
 
     def pixels(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
-        """(n, 2)"""
-        points = np.empty((np.broadcast(xs, ys).size, 2))
-        points[:, 0], points[:, 1] = xs, ys
+        """(n, 2). Worked a column at a time, which NumPy does far quicker than in pairs."""
+        points = np.empty((2, np.broadcast(xs, ys).size))
         with np.errstate(all="ignore"):
-            return np.clip((points - self._origin) * self.scale + self._corner, -1e150, 1e150)
+            points[0] = np.subtract(xs, self.box[0]) * self._across + self._left
+            points[1] = np.subtract(ys, self.box[2]) * self._up + self._bottom
+        return points.clip(-1e150, 1e150, out=points).T
 
     def value_at(self, pixel: ArrayLike) -> Floats:
-        return (np.asarray(pixel) - self._corner) / self.scale + self._origin
+        return (np.asarray(pixel) - (self._left, self._bottom)) / self.scale + (self.box[0], self.box[2])
 
     def sees(self, pixels: Floats, margin: float = 0.0) -> np.ndarray:
-        return ((pixels >= self.low - margin) & (pixels <= self.high + margin)).all(axis=-1)
+        x, y = pixels.T
+        return (
+            (x >= self._left - margin)
+            & (x <= self._right + margin)
+            & (y >= self._top - margin)
+            & (y <= self._bottom + margin)
+        )
 
     def clipped(self, starts: Floats, ends: Floats, margin: float = 20.0) -> tuple[Floats, Floats]:
         """The parts of these segments that are in view (Liang and Barsky's method)."""
@@ -84,15 +95,28 @@ class Canvas(Frame):
         self.segments(points[:-1], points[1:], ink)
 
     def segments(self, starts: Floats, ends: Floats, ink: QPen) -> None:
+        by_pieces = ink.style() == SOLID and not self.as_vectors  # separate pieces are many times quicker
+        if by_pieces and len(starts):
+            _LINES.resize(len(starts))
+            pieces = _LINES.ndarray()
+            pieces[:, :2], pieces[:, 2:] = starts, ends
+            if np.abs(pieces).max() < TAME:
+                self.painter.setPen(ink)
+                self.painter.drawLines(*_LINES.drawargs())
+                return
         starts, ends = self.clipped(starts, ends)
-        if not len(starts):
-            return
-        self.painter.setPen(ink)
-        if ink.style() == SOLID and not self.as_vectors:  # separate pieces are many times quicker
-            lines = PrimitiveArray(QLineF, 4)
-            lines.resize(len(starts))
-            lines.ndarray()[:] = np.hstack([starts, ends])
-            self.painter.drawLines(*lines.drawargs())
+        if by_pieces and len(starts):
+            self.segments(
+                np.nan_to_num(starts).clip(1 - TAME, TAME - 1), np.nan_to_num(ends).clip(1 - TAME, TAME - 1), ink
+            )
+        elif len(starts):
+            self._stroke(starts, ends, ink)
+
+    def _stroke(self, starts: Floats, ends: Floats, ink: QPen) -> None:
+        """As one path, so that dashes run on round the corners."""
+        if len(starts) == 1:
+            self.painter.setPen(ink)
+            self.painter.drawLine(QLineF(*starts[0].tolist(), *ends[0].tolist()))
             return
         goes_on = np.append(np.abs(starts[1:] - ends[:-1]).sum(axis=1) < 1e-6, False)
         kept = np.column_stack([np.ones(len(starts), dtype=bool), ~goes_on]).ravel()

@@ -14,6 +14,8 @@ from model.arrays import Floats
 
 _CORNERS = {"triangle": (1.3,) * 3, "diamond": (1.25,) * 4, "star": (1.35, 0.56) * 5}  # distances from the centre
 
+_FRAGMENTS = PrimitiveArray(QPainter.PixmapFragment, 10)
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -34,17 +36,18 @@ def class_marker(label: int | None, size: float, held_out: bool = False) -> Mark
 
 def stamp(painter: QPainter, points: Floats, marker: Marker, as_vectors: bool) -> None:
     """`points` are in pixels, (n, 2)."""
-    if as_vectors or len(points) <= 2:
+    if not len(points):
+        return
+    if as_vectors or len(points) == 1:
         _draw(painter, points, marker, theme.zoom)
         return
     ratio = painter.device().devicePixelRatioF()
     sprite = _sprite(marker, theme.zoom, ratio)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(points))
-    fields = fragments.ndarray()
+    _FRAGMENTS.resize(len(points))
+    fields = _FRAGMENTS.ndarray()
     fields[:, :2] = np.round(points * ratio) / ratio
     fields[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 def _draw(painter: QPainter, points: Floats, marker: Marker, zoom: float) -> None:

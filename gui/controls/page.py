@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from gui import theme
+from gui.controls.errand import Errand
 from gui.controls.panel import Panel
 from model.lab import Lab
 from model.scene import Scene
@@ -38,11 +39,13 @@ class Text(QTextBrowser):
 
 class Page(Text, Panel):
     is_slow = True
+    reads_every_row = False  # then `write` may be called on another thread
 
     def __init__(self, lab: Lab, name: str, title: str) -> None:
         super().__init__(name, title)
         self.lab = lab
         self._key: object = None
+        self._errand = Errand(lab, self._write_or_explain, self.display, self)
 
     def key(self, scene: Scene) -> object:
         """The page is written again when this changes."""
@@ -55,7 +58,10 @@ class Page(Text, Panel):
         key = self.key(scene)
         if key != self._key:
             self._key = key
-            self.display(self.write(scene) if scene.moment else paragraph(scene.timeline.trouble, quiet=True))
+            self._errand.run(scene) if self.reads_every_row else self.display(self._write_or_explain(scene))
+
+    def _write_or_explain(self, scene: Scene) -> str:
+        return self.write(scene) if scene.moment else paragraph(scene.timeline.trouble, quiet=True)
 
 
 def coloured(text: str, colour: str) -> str:

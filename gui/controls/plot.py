@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAccessible, QFont, QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 
 from gui import theme
 from gui.controls import writing
@@ -38,6 +38,7 @@ class Plot(pg.PlotWidget, Panel):
         self.mouse: Floats | None = None
         self.is_moved_by_user = self.as_vectors = self.is_exporting = False
         self._backdrop: tuple[object, QPixmap] | None = None
+        self._frame: Frame | None = None
         self._pressed_at: Floats | None = None
         self._drag: Drag | None = None
         self._has_moved = False
@@ -48,6 +49,7 @@ class Plot(pg.PlotWidget, Panel):
         self.setAccessibleName(title)
         self.setMinimumSize(140, 110)
         self.setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so the card behind is not painted too
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, self.fontMetrics().height() + 11, 14, 1)
         self.plotItem.vb.disableAutoRange()
@@ -103,9 +105,11 @@ class Plot(pg.PlotWidget, Panel):
 
     @property
     def frame(self) -> Frame:
-        view_box = self.plotItem.vb
-        area = view_box.mapRectToScene(view_box.rect()).toRect()
-        return Frame(QRectF(area.x(), area.y(), max(area.width(), 20), max(area.height(), 20)), self.box)
+        area = self.plotItem.vb.geometry().toRect()
+        area = QRectF(area.x(), area.y(), max(area.width(), 20), max(area.height(), 20))
+        if self._frame is None or (self._frame.area, self._frame.box) != (area, self.box):
+            self._frame = Frame(area, self.box)
+        return self._frame
 
     @property
     def is_held(self) -> bool:
@@ -192,7 +196,8 @@ class Plot(pg.PlotWidget, Panel):
     def _draw_captions(self, painter: QPainter, area: QRectF) -> None:
         (headline, note), metrics = self.captions(), self.fontMetrics()
         note = note or ("" if self.is_exporting else self.instruction())
-        self.setAccessibleDescription(f"{headline} {note}")
+        if QAccessible.isActive():
+            self.setAccessibleDescription(f"{headline} {note}")
         left, room, baseline = 8, self.width() - 18, metrics.ascent() + 3
         note_room = min(
             metrics.horizontalAdvance(note), max(room - metrics.horizontalAdvance(headline) - 16, room // 2)
@@ -248,6 +253,7 @@ class Plot(pg.PlotWidget, Panel):
                 else ""
             )
             self.hover(None if on_pointer else self.mouse)
+            self.viewport().update()
         elif self._has_moved or np.hypot(*(pixel - self._pressed_at)) > (2 if self._drag else 5):
             if self._drag:
                 self._drag(np.clip(pixel, frame.low, frame.high))
@@ -255,7 +261,6 @@ class Plot(pg.PlotWidget, Panel):
                 dx, dy = ((last if self._has_moved and last is not None else self._pressed_at) - pixel) / frame.scale
                 self._move_view((self.box[0] + dx, self.box[1] + dx, self.box[2] + dy, self.box[3] + dy))
             self._has_moved = True
-        self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed_at, self._pressed_at = self._pressed_at, None
@@ -304,15 +309,16 @@ def _write_within(painter: QPainter, start: QPointF, text: str, room: int, colou
     """A long line is set smaller, and only cut short if that is not enough."""
     if not text:
         return
-    painter.save()
-    scale = min(max(room / (painter.fontMetrics().horizontalAdvance(text) + 1), 0.78), 1.0)
-    if scale < 1:
-        font = painter.font()
-        font.setPointSizeF(font.pointSizeF() * scale * 0.97)
-        painter.setFont(font)
     painter.setPen(theme.tint(colour))
-    painter.drawText(start, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room + 1))
-    painter.restore()
+    width = painter.fontMetrics().horizontalAdvance(text)
+    if width <= room:
+        painter.drawText(start, text)
+        return
+    usual, smaller = QFont(painter.font()), QFont(painter.font())
+    smaller.setPointSizeF(usual.pointSizeF() * (0.88 if 0.9 * width < room else 0.76))  # each new size is slow to load
+    painter.setFont(smaller)
+    painter.drawText(start, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
+    painter.setFont(usual)
 
 
 def nudge(event: QKeyEvent) -> Floats | None:

@@ -10,7 +10,6 @@ from gui import theme
 from gui.controls.canvas import Canvas, pen
 from gui.controls.markers import Marker
 from model.arrays import Floats
-from model.pictures import boxes
 
 Side = tuple[float, float]  # which way from its point a label stands: (1, −1) is up and to the right
 AROUND: tuple[Side, ...] = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1))
@@ -19,7 +18,6 @@ Key = tuple[str, QPen | Marker]  # one line of a legend
 
 # Text clips itself to its box otherwise, and Qt's SVG writer then goes on clipping whatever is drawn next.
 UNCLIPPED = Qt.TextFlag.TextDontClip
-_CENTRE = UNCLIPPED | Qt.AlignmentFlag.AlignCenter
 
 
 def label(
@@ -33,8 +31,11 @@ def label(
     gap: float = 4.0,
 ) -> QRectF | None:
     """On the first side that is free. An `optional` label is left out if none is. `backed` is its card's opacity."""
-    metrics, (x, y) = canvas.painter.fontMetrics(), point
-    width, height = min(metrics.horizontalAdvance(text) + 6, canvas.area.width()), metrics.height()
+    metrics, (x, y) = canvas.painter.fontMetrics(), point.tolist()
+    width, height = metrics.horizontalAdvance(text) + 6, metrics.height()
+    if width > canvas.area.width():
+        width = int(canvas.area.width())
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
     gap *= theme.zoom
     options = [
         QRectF(x + dx * gap + (dx - 1) * width / 2, y + dy * gap + (dy - 1) * height / 2, width, height)
@@ -48,7 +49,7 @@ def label(
     if backed:
         _card(canvas, place, backed)
     canvas.painter.setPen(theme.tint(colour or theme.colours.text))
-    canvas.painter.drawText(place, _CENTRE, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width)))
+    canvas.painter.drawText(QPointF(place.left() + 3, place.top() + metrics.ascent()), text)
     canvas.written.append(place)
     return place
 
@@ -99,18 +100,19 @@ def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, rig
     lefts = (area.left() + 3, area.right() - width - 3)[:: -1 if right else 1]
     tops = (area.top() + 3, area.bottom() - height - 3, area.center().y() - height / 2)
     corners = [QRectF(left, top, width, height) for top in tops for left in lefts]
-    box = min(corners, key=lambda corner: (any(map(corner.intersects, canvas.written)), _count_within(corner, avoid)))
+    free = [corner for corner in corners if not any(map(corner.intersects, canvas.written))] or corners
+    box = free[0] if not _count_within(free[0], avoid) else min(free, key=lambda corner: _count_within(corner, avoid))
     _card(canvas, box, 0.85)
     if any(isinstance(look, Marker) for _text, look in keys):  # or its markers could pass for data
         _outline(canvas, box)
     canvas.written.append(box)
     for row, (text, look) in enumerate(keys):
         y = box.top() + 2 + metrics.height() * (row + 0.5)
-        ends = np.array([[box.left() + 3, y], [box.left() + sample, y]])
         if isinstance(look, Marker):
-            canvas.stamp(ends.mean(axis=0)[None], look)
+            canvas.stamp(np.array([[box.left() + (3 + sample) / 2, y]]), look)
         else:
-            canvas.polyline(ends, look)
+            canvas.painter.setPen(look)
+            canvas.painter.drawLine(QPointF(box.left() + 3, y), QPointF(box.left() + sample, y))
         canvas.painter.setPen(theme.tint(theme.colours.muted))
         short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width - sample - 8))
         canvas.painter.drawText(QPointF(box.left() + sample + 6, y + (metrics.ascent() - metrics.descent()) / 2), short)
@@ -119,8 +121,9 @@ def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, rig
 def _count_within(box: QRectF, points: Floats | None, margin: float = 5) -> int:
     if points is None or not len(points):
         return 0
-    sides = (box.left() - margin, box.right() + margin, box.top() - margin, box.bottom() + margin)
-    return int(np.count_nonzero(boxes.contains(sides, points[:, 0], points[:, 1])))
+    centre, (x, y) = box.center(), points.T
+    within = (abs(x - centre.x()) <= box.width() / 2 + margin) & (abs(y - centre.y()) <= box.height() / 2 + margin)
+    return int(np.count_nonzero(within))
 
 
 def point_off_edge(canvas: Canvas, point: Floats, text: str, colour: str) -> QRectF | None:

@@ -43,7 +43,7 @@ def export_picture(path: Path, scene: Scene, panel: str | None) -> None:
         for shown in (scene.at(0), scene):  # the axes are chosen at the start, as they are in the window
             board.show_scene(shown)
             application.processEvents()
-        while lab.findChildren(Task):  # a sweep takes a moment
+        while lab.findChildren(Task):  # a sweep, or metrics on many rows, take a moment
             application.processEvents()
             application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             time.sleep(0.01)

@@ -15,6 +15,8 @@ from model.track import Moment
 
 
 class ResultsPage(Page):
+    reads_every_row = True
+
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "results", _("Results"))
 

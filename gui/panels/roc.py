@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from gui import theme
 from gui.controls import writing
 from gui.controls.canvas import DASHED, Canvas, pen
+from gui.controls.errand import Errand
 from gui.controls.markers import Marker
 from gui.controls.panel import Pair
 from gui.controls.plot import Drag, Plot
@@ -27,16 +28,25 @@ class RocPanel(Pair):
         self.curve, self.matrix = _Curve(lab), _Matrix(lab)
         super().__init__(self.curve, self.matrix, (1, 1))
         self._key: object = None
+        self._errand = Errand(lab, _judge, self._show_runs, self)
 
     def show_scene(self, scene: Scene) -> None:
-        problem, threshold = scene.regression, scene.experiment.threshold
+        super().show_scene(scene)
         if (scene.moments, scene.experiment) != self._key:
             self._key = scene.moments, scene.experiment
-            runs = {
-                run: problem.predictions(problem.fit(m.theta), threshold) for run, m in scene.back_to_front if problem
-            }
-            self.curve.runs, self.matrix.predictions = runs, runs.get(scene.experiment.run.colour)
-        super().show_scene(scene)
+            self._errand.run(scene)
+
+    def _show_runs(self, runs: dict[int, metrics.Predictions]) -> None:
+        self.curve.runs, self.matrix.predictions = runs, [None, *runs.values()][-1]
+        for plot in (self.curve, self.matrix):
+            plot.viewport().update()
+
+
+def _judge(scene: Scene) -> dict[int, metrics.Predictions]:
+    """For each run, the selected one last. The sorting and counting are done here, and not while painting."""
+    problem, threshold = scene.regression, scene.experiment.threshold
+    runs = {run: problem.predictions(problem.fit(m.theta), threshold) for run, m in scene.back_to_front if problem}
+    return {run: each for run, each in runs.items() if each.roc and each.confusion}
 
 
 def _rates(predictions: metrics.Predictions) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -70,14 +71,17 @@ def descend(plan: Plan, previous: Block, steps: int) -> Block:
     """Take `steps` more steps from where `previous` ended."""
     theta, state, gradient = previous.thetas[-1], tuple(previous.states[-1]), previous.gradients[-1]
     first, update = previous.last + 1, plan.optimiser.update
+    counts = range(first, first + steps)
+    # NumPy multiplies by an array of one number quicker than by a float.
+    alphas: Iterator[Any] = (plan.alpha_at(t - 1) for t in counts) if plan.decay else repeat(np.array(plan.alpha))
     thetas, costs, gradients = [], [], []
     states: list[Floats] = []
     with np.errstate(all="ignore"):  # a diverging run overflows; _finite_part cuts that off
-        for t, objective in zip(range(first, first + steps), plan.objectives(first), strict=False):
-            theta, state = update(theta, gradient, state, plan.alpha_at(t - 1), t)
+        for t, alpha, objective in zip(counts, alphas, plan.objectives(first), strict=False):
+            theta, state = update(theta, gradient, state, alpha, t)
             cost, gradient = objective.cost_and_gradient(theta)
             thetas.append(theta)
-            states.extend(state)
+            states += state
             costs.append(cost)
             gradients.append(gradient)
     stacked_states = np.array(states).reshape(steps, len(state), len(theta))

@@ -7,7 +7,7 @@ Shapes: X (rows, p), y (rows,), θ (p,), and `thetas` (k, p) for many points at 
 The intercept is a column of ones in X. penalty (p,) is λ/m for each weight and 0 for the intercept.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from model.arrays import Floats, Ints
 from model.maths.losses import SQUARED_ERROR, Loss
 
-CHUNK = 2**13  # rows at a time, so that intermediate arrays stay in the processor's cache
+CHUNK = 2**14  # rows at a time, so that intermediate arrays stay in the processor's cache
 
 
 class Cost(Protocol):
@@ -33,6 +33,10 @@ class Objective:
     loss: Loss
     m: int  # how many rows of data X stands for
     penalty: Floats | None = None
+    _m: Floats = field(init=False)  # NumPy divides by an array of one number quicker than by a number
+
+    def __post_init__(self) -> None:
+        self._m = np.array(float(self.m))
 
     def cost_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
         if len(self.y) <= CHUNK:
@@ -41,7 +45,7 @@ class Objective:
         else:
             total, gradient = self._sums_by_chunks(theta)
         cost = total / self.m
-        gradient /= float(self.m)
+        gradient /= self._m
         if self.penalty is not None:
             pull = self.penalty * theta
             cost += float(pull.dot(theta)) / 2
@@ -60,7 +64,7 @@ class Objective:
     def costs(self, thetas: Floats) -> Floats:
         """J at many points."""
         costs = np.empty(len(thetas))
-        at_once = max(1, 4 * CHUNK // len(self.y))
+        at_once = max(1, 2 * CHUNK // len(self.y))
         with np.errstate(all="ignore"):  # far out J overflows, and is then not drawn
             for first in range(0, len(thetas), at_once):
                 scores = self.X @ thetas[first : first + at_once].T

@@ -72,17 +72,13 @@ def cost_field(problem: Problem, plane: Plane, box: Box, n: int = 101, hurried: 
     return Field(xs, ys, np.where(np.abs(heights) < 1e300, heights, np.nan))
 
 
-def is_costly(problem: Problem) -> bool:
-    return isinstance(problem, Regression) and problem.is_logistic
-
-
 def _affordable_grid(problem: Problem, hurried: bool) -> int:
     if not isinstance(problem, Regression):
         return 1000
     if problem.is_quadratic:
         return 4  # cubics through 4 × 4 points of a quadratic are exact
     work = min(problem.m, SKETCH_ROWS) * (1 + len(problem.names) / 60)
-    return max(13, int(math.sqrt((150_000 if hurried else 2_500_000) / work)))
+    return max(13, int(math.sqrt((80_000 if hurried else 2_500_000) / work)))
 
 
 @cache

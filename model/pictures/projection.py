@@ -10,7 +10,7 @@ from model.data.dataset import Dataset
 from model.data.terms import Basis, Fit, polynomial_terms
 from model.experiment import Box, Experiment, Start
 from model.i18n import _
-from model.maths.losses import sigmoid
+from model.maths.losses import logit, sigmoid
 from model.maths.sketch import sample_of
 from model.pictures import boxes
 from model.pictures.field import Field, grid_over
@@ -125,6 +125,17 @@ class FeaturePlane(Projection):
         model = self.experiment.model
         label = {} if positive is None else {model.target: edits.class_cell(self.experiment, positive)}
         return {model.features[0]: x, model.features[1]: y} | label
+
+    def straight_boundaries(self, basis: Basis, thetas: Floats, box: Box) -> Floats:
+        """For each θ, two points of its boundary that lie beyond the box, (k, 2, 2). NaN where it has none."""
+        centre, sides = np.reshape(box, (2, 2)).mean(axis=1), np.diff(box)[::2]
+        scores = Fit(basis, thetas.T).scores(centre + np.array([[0, 0], [1, 0], [0, 1]]) * sides)
+        with np.errstate(all="ignore"):  # in box widths and heights from the centre
+            slopes = (scores[1:] - scores[0]).T
+            length = np.hypot(*slopes.T)[:, None]
+            foot = (logit(self.experiment.threshold) - scores[0])[:, None] / length * slopes / length
+            along = slopes[:, ::-1] * (1, -1) / length
+            return centre + np.stack([foot - 0.75 * along, foot + 0.75 * along], axis=1) * sides
 
     def score_fields(self, basis: Basis, thetas: Floats, box: Box, n: int) -> list[Field]:
         xs, ys, features = grid_over(box, n)

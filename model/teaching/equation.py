@@ -1,6 +1,7 @@
 """A fit written out as a formula in the data's own units, and remarks on how far to trust it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,6 +38,7 @@ def _product(weight: float, name: str, digits: int) -> str:
     return number(weight, digits) + (joint + name if name else "")
 
 
+@lru_cache(maxsize=1)
 def _effects(problem: Regression) -> Floats:
     """How much a weight of 1 on each raw term can change a prediction, against the spread of y."""
     rows = sample_of(len(problem.dataset), 64)

@@ -1,5 +1,7 @@
 """The ground of J, and the jumps across it."""
 
+import math
+
 import numpy as np
 
 from gui import theme
@@ -19,17 +21,20 @@ from model.track import Moment
 
 
 def draw_ground(canvas: Canvas, field: Field) -> None:
-    """Each level's region is painted over the higher ones."""
+    """Each level's region is painted over the higher ones. The field reaches past the view, to hide its own border."""
     levels = [*field.levels, np.inf]
     edge = pen(theme.blend(theme.colours.low_ground, theme.colours.text, 0.3), 1, 0.45)
     canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing, canvas.as_vectors)  # the lines hide the edges
-    for k, (points, loops) in reversed(list(enumerate(field.regions_below(levels)))):
-        canvas.fill(canvas.pixels(*points.T), ground_colour(k / max(len(levels) - 1, 1)), loops=loops)
+    regions = [(canvas.pixels(*points.T), loops) for points, loops in field.regions_below(levels)]
+    for k, (points, loops) in reversed(list(enumerate(regions))):
+        canvas.fill(points, ground_colour(k / max(len(levels) - 1, 1)), loops=loops)
     canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing)
-    lines = [canvas.pixels(*points.T) for points in field.lines_at(field.levels)]
-    for points in lines:
-        canvas.polyline(points, edge)
-    for level, points in list(zip(field.levels, lines, strict=True))[2::2]:
+    for points, loops in regions[:-1]:
+        joined = np.ones(len(points), dtype=bool)
+        joined[loops[1:] - 1] = False
+        starts = np.flatnonzero(joined)
+        canvas.segments(points[starts], points[starts + 1], edge)
+    for level, (points, _loops) in list(zip(field.levels, regions, strict=False))[2::2]:
         inside = points[canvas.sees(points, -16)]
         if len(inside):  # towards the lower right, which paths from the left seldom cross
             writing.label(
@@ -89,20 +94,15 @@ def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Mome
 
 def _name_points(canvas: Canvas, iterations: Ints, points: Floats) -> None:
     """The latest, and as many of the first as there is room for."""
-    named: list[Floats] = []
-    for k in [len(points) - 1, *range(min(len(points) - 1, 8))]:
-        if canvas.sees(points[k]) and all(np.hypot(*(points[k] - other)) > theme.px(17) for other in named):
-            way = points[min(k + 1, len(points) - 1)] - points[max(k - 1, 0)]
-            off_path = ((-1, -1), (1, 1)) if way[0] * way[1] <= 0 else ((1, -1), (-1, 1))
-            writing.label(
-                canvas,
-                points[k],
-                f"P{subscript(int(iterations[k]))}",
-                sides=(*off_path, *writing.AROUND),
-                optional=bool(named),
-                gap=3,
-            )
-            named.append(points[k])
+    named: list[list[float]] = []
+    last, places = len(points) - 1, points.tolist()
+    for k in [last, *range(min(last, 8))]:
+        if canvas.area.contains(*places[k]) and all(math.dist(places[k], other) > theme.px(17) for other in named):
+            (x0, y0), (x1, y1) = places[max(k - 1, 0)], places[min(k + 1, last)]
+            off_path = ((-1, -1), (1, 1)) if (x1 - x0) * (y1 - y0) <= 0 else ((1, -1), (-1, 1))
+            name = f"P{subscript(int(iterations[k]))}"
+            writing.label(canvas, points[k], name, sides=(*off_path, (0, -1), (0, 1)), optional=bool(named), gap=3)
+            named.append(places[k])
 
 
 def draw_direction(canvas: Canvas, here: Floats, way: Floats, name: str, colour: str, width: float = 2.0) -> None:

@@ -120,7 +120,7 @@ class ContourPlot(Plot):
         return self.shown.problem, self.plane and self.plane.key, self.box
 
     def backdrop_key(self) -> object:
-        return self._ground, self._drawn_finely == self._ground
+        return self._ground, self._drawn_finely == self._ground or self.is_exporting
 
     def _draw_finely(self) -> None:
         self._drawn_finely = self._ground
@@ -130,10 +130,13 @@ class ContourPlot(Plot):
         problem, plane = self.shown.problem, self.plane
         if not (problem and plane):
             return
-        hurried = field.is_costly(problem) and self._drawn_finely != self._ground and not self.as_vectors
+        hurried = self._drawn_finely != self._ground and not self.is_exporting
         if hurried:
             self._refine.start()
-        ground = field.cost_field(problem, plane, self.box, 81 if problem.basis else 161, hurried)
+        fine = 121 if problem.basis else 181
+        rough = 45 if self._is_equal and problem.basis else 91  # a narrow valley would break up into beads
+        wider = boxes.zoomed(self.box, sum(self.box[:2]) / 2, sum(self.box[2:]) / 2, 1.02, 1.02)
+        ground = field.cost_field(problem, plane, wider, rough if hurried else fine, hurried)
         self.minima = field.minima(problem, plane, ground)
         if plane.is_line:
             self.draw_grid(canvas)

@@ -56,7 +56,9 @@ def outlines(canvas: Frame, scene: Scene, projection: Projection, basis: Basis, 
         xs = np.linspace(*canvas.box[:2], 2 if projection.is_straight else 140)
         return [canvas.pixels(xs, ys) for ys in projection.curves(basis, thetas, xs)]
     assert isinstance(projection, FeaturePlane)
-    fields = projection.score_fields(basis, thetas, canvas.box, 2 if scene.experiment.model.degree == 1 else 56)
+    if scene.experiment.model.degree == 1:
+        return [canvas.pixels(*ends.T) for ends in projection.straight_boundaries(basis, thetas, canvas.box)]
+    fields = projection.score_fields(basis, thetas, canvas.box, 56)
     return [canvas.pixels(*field.lines_at([logit(scene.experiment.threshold)])[0].T) for field in fields]
 
 
@@ -64,7 +66,7 @@ def shade_probability(canvas: Canvas, scene: Scene, projection: FeaturePlane) ->
     """Each place has the colour of the class that it is called: the further p is from the threshold, the deeper."""
     if scene.regression and scene.moment:
         theta = scene.shown_theta(scene.moment)
-        scores = projection.score_fields(scene.regression.basis, theta[None], canvas.box, 56)[0].heights[::-1]
+        scores = projection.score_fields(scene.regression.basis, theta[None], canvas.box, 40)[0].heights[::-1]
         p, threshold = sigmoid(np.nan_to_num(scores)), scene.experiment.threshold
         depth = np.maximum((p - threshold) / (1 - threshold), (threshold - p) / threshold)
         inks = np.array([theme.rgb(colour) for colour in theme.colours.classes])

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from gui import theme
 from gui.controls import writing
 from gui.controls.buttons import add_item, menu_button, tool_button
-from gui.controls.canvas import Canvas
+from gui.controls.canvas import Canvas, Frame
 from gui.controls.markers import Marker
 from gui.controls.plot import REACH, Drag, Plot, nudge
 from gui.controls.points import draw_points, marker_size, point_keys
@@ -44,6 +44,7 @@ class DataPlot(Plot):
         self.adds_positive, self.is_brush = True, False
         self._layout: object = None
         self._kept_pixels: tuple[object, Floats] | None = None
+        self._kept_line: tuple[object, Floats] | None = None
         self._held_handles: Floats | None = None
         self._random = np.random.RandomState(0)
         self.class_button = tool_button(
@@ -109,7 +110,12 @@ class DataPlot(Plot):
 
     def _line_in_view(self) -> Floats:
         """The visible part of the selected run's curve, in pixels."""
-        fit, frame = self._fit, self.frame
+        key = (self.shown, self.frame)
+        if self._kept_line is None or self._kept_line[0] != key:
+            self._kept_line = key, self._clipped_line(self._fit, self.frame)
+        return self._kept_line[1]
+
+    def _clipped_line(self, fit: Fit | None, frame: Frame) -> Floats:
         if fit is None or not isinstance(self.projection, AgainstFeature):
             return np.empty((0, 2))
         points = fits.outlines(frame, self.shown, self.projection, fit.basis, fit.theta[None])[0]
