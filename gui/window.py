@@ -146,11 +146,12 @@ class MainWindow(QMainWindow):
         self.banner.hint("" if quiet else f"{_(example.hint) if example else usual}  {note}".strip(), offer)
 
     def _show_edit(self) -> None:
+        if self.lab.is_dragging:
+            return  # the lab says so again when the drag ends
         self.banner.clear_news()
-        if not self.lab.is_dragging:
-            with self._keeping_the_keys():
-                self.sidebar.refresh()
-                self.show_sidebar()
+        with self._keeping_the_keys():
+            self.sidebar.refresh()
+            self.show_sidebar()
         self.menus.refresh()
         self.show_title()
 

@@ -85,8 +85,10 @@ class Lab(QObject):
 
     def end_drag(self) -> None:
         if self._before_drag is not None:
-            self._before_drag, self._held_alphas = None, {}
+            before, self._before_drag, self._held_alphas = self._before_drag, None, {}
             self._moved()
+            if before is not self.experiment:
+                self.edited.emit()
 
     def undo(self) -> None:
         self.end_drag()

@@ -29,7 +29,7 @@ class Playhead:
 
     @property
     def is_slow(self) -> bool:
-        return self.speed is not None and self.speed <= FASTEST_GLIDE
+        return self.mode != "flat out" and self.speed is not None and self.speed <= FASTEST_GLIDE
 
     def play(self) -> None:
         self.mode, self._owed = "playing" if self.speed else "flat out", 1.0

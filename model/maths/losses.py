@@ -55,10 +55,10 @@ class CrossEntropy:
 
     def total_and_errors(self, scores: Floats, y: Floats) -> tuple[float, Floats]:
         tail = np.exp(-np.abs(scores))
-        wrong_side = (scores >= 0) - y  # ±1 where the score's sign is wrong, else 0
+        wrong_side = ~np.signbit(scores) - y  # ±1 where the score's sign is wrong, else 0
         total = wrong_side.dot(scores) + _sum_of_log1p(tail)
         tail /= 1 + tail  # now the probability of the less likely class
-        return float(total), wrong_side - np.copysign(tail, scores + 0.0)  # + 0.0 turns −0 into 0
+        return float(total), wrong_side - np.copysign(tail, scores)
 
 
 def _sum_of_log1p(tails: Floats) -> float:

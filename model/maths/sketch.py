@@ -1,6 +1,7 @@
 """A stand-in for J on many rows, for pictures only. Reported numbers never come from it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -44,7 +45,9 @@ def sample_of(count: int, most: int) -> Ints:
     if count <= most:
         return np.arange(count)
     edges = np.arange(most + 1) * count // most
-    return edges[:-1] + (_LOTS[:most] * np.diff(edges)).astype(np.intp)
+    return edges[:-1] + (_lots()[:most] * np.diff(edges)).astype(np.intp)
 
 
-_LOTS = np.random.RandomState(0).rand(50_000)
+@cache
+def _lots() -> Floats:
+    return np.random.RandomState(0).rand(50_000)

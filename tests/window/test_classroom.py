@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QDialog, QLineEdit, QSlider
 
@@ -92,6 +92,7 @@ def test_an_idle_window_paints_nothing(app):
             return False
 
     app.key("Right")
+    app.until(lambda: not any(timer.isActive() for timer in app.window.findChildren(QTimer)))
     QTest.qWait(50)
     counter = Counter()
     for name in ("data_plot", "contour_plot", "loss_plot", "step_card"):

@@ -131,7 +131,7 @@ def test_a_monkey_breaks_nothing_and_leaves_nothing_stale(launch, qtbot):
             if action % 100 == 0:
                 app.lab.pause()
                 app.settle()
-                gc.collect(1)
+                gc.collect()
                 plots = [plot for plot in app.window.findChildren(Plot) if plot.isVisible()]
                 assert app.lab.scene.experiment is app.lab.experiment
                 assert all(plot.shown is app.lab.scene for plot in plots)

@@ -68,7 +68,7 @@ def pixels_of(frame: Frame, scene: Scene, plane: Plane, thetas: Floats) -> Float
 def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Moment) -> Floats:
     """Returns where the run now stands, in pixels."""
     colour, is_selected = theme.run_colour(run), moment is scene.moment
-    iterations = path_iterations(moment.iteration, 400 if is_selected else 200)
+    iterations = path_iterations(moment.iteration, 300 if is_selected else 120)
     thetas = moment.track.history.thetas[iterations]
     thetas[-1] = scene.shown_theta(moment)
     points = pixels_of(canvas, scene, plane, thetas)
@@ -78,7 +78,8 @@ def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Mome
     moved[-1] = True
     iterations, points = iterations[moved], points[moved]
     canvas.polyline(points, pen(colour, 1.6 if len(points) < 150 else 1))
-    canvas.arrowheads(points[:-1], points[1:], colour, 8, short_by=3)
+    if is_selected or len(scene.moments) <= 3:  # more would only crowd the picture
+        canvas.arrowheads(points[:-1], points[1:], colour, 8, short_by=3)
     apart = np.hypot(*np.diff(points, axis=0).T) > 4
     canvas.stamp(points[:-1][apart], Marker("circle", 6 if len(points) < 150 else 4, colour, theme.colours.card, 0.8))
     canvas.stamp(points[:1], Marker("circle", 13 if is_selected else 9, theme.colours.card, colour, 2.5))

@@ -14,7 +14,7 @@ from gui.controls.buttons import add_item, menu_button, tool_button
 from gui.controls.canvas import Canvas, Frame
 from gui.controls.markers import Marker
 from gui.controls.plot import REACH, Drag, Plot, nudge
-from gui.controls.points import draw_points, marker_size, point_keys
+from gui.controls.points import MOST_MARKERS, draw_points, marker_size, point_keys
 from gui.panels.data import fits
 from model import edits
 from model.arrays import Floats
@@ -45,6 +45,7 @@ class DataPlot(Plot):
         self._layout: object = None
         self._kept_pixels: tuple[object, Floats] | None = None
         self._kept_line: tuple[object, Floats] | None = None
+        self._carried: Floats | None = None  # on many rows the fit lags, but the dragged point must not
         self._held_handles: Floats | None = None
         self._random = np.random.RandomState(0)
         self.class_button = tool_button(
@@ -204,6 +205,8 @@ class DataPlot(Plot):
             self.point_to(canvas, some[seen.argmin()], _("more points"), theme.colours.muted)
 
     def _draw_pointed_rows(self, canvas: Canvas, projection: Projection) -> None:
+        if self._carried is not None:
+            canvas.stamp(self._carried[None], Marker("circle", 10, theme.colours.accent, theme.colours.card))
         for row in {self.selected, self.shown.pointer.row}:
             if (pixel := self._pixel_of(row)) is not None:
                 canvas.stamp(pixel[None], Marker("circle", 17, None, theme.colours.accent, 2))
@@ -280,7 +283,8 @@ class DataPlot(Plot):
         return self._move_threshold if self._is_on_threshold(pixel) else None
 
     def let_go(self) -> None:
-        self._held_handles = None
+        self._held_handles = self._carried = None
+        self.viewport().update()
 
     def click(self, pixel: Floats, event: QMouseEvent) -> None:
         row = self._row_near(pixel)[0]
@@ -335,6 +339,9 @@ class DataPlot(Plot):
         if self.projection and self.projection.can_move and self._is_up_to_date:
             cells = self.projection.cells(*self.picked(pixel))
             self.lab.attempt(lambda e: edits.change_row(e, row, cells), _("Move a point"))
+            if self.is_held and len(self.projection.dataset) > MOST_MARKERS:
+                self._carried = pixel
+                self.viewport().update()
 
     def _move_handle(self, handle: int, pixel: Floats) -> None:
         """It goes up and down only, and the line turns about the other handle."""
