@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
 
     def build(self) -> None:
         """Make every widget afresh, in the current language and look. All state is in the lab, so nothing is lost."""
+        self.lab.end_drag()  # the widget that was being dragged is about to go
         appearance.apply(self)
         lab, sizes = self.lab, self.board.layout_sizes if self.centralWidget() else None
         lab.playhead.animates = not preferences.get("reduced_motion", False)

@@ -175,7 +175,7 @@ class Lab(QObject):
         self._moved()
 
     def pause(self) -> None:
-        self.seek(self.scene.cursor)
+        self.seek(self.scene.cursor if self.scene.opening == self._opening else self.playhead.wanted)
 
     def play_or_pause(self) -> None:
         if self.is_playing or self.catching_up:
@@ -184,7 +184,7 @@ class Lab(QObject):
             self.play()
 
     def run_flat_out(self) -> None:
-        self.seek(self.scene.cursor)
+        self.pause()
         self.playhead.mode = "flat out"
         self._moved()
 

@@ -11,7 +11,7 @@ from model.data import dataset
 from model.data.examples import example
 from model.data.table import Column, Table
 from model.experiment import Experiment, Formula, Model, StopRule
-from model.files.saved import Saved, load
+from model.files.saved import SUFFIX, Saved, load
 from model.i18n import _
 from model.limits import InputError
 from model.notation import read_number
@@ -73,7 +73,7 @@ def _source(options: Namespace, folder: Path) -> Opened:
 
 
 def is_saved_experiment(path: Path) -> bool:
-    return path.suffix.lower() == ".descent"
+    return path.suffix.lower() == SUFFIX
 
 
 def _with_columns(experiment: Experiment, options: Namespace) -> Experiment:

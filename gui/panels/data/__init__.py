@@ -1,4 +1,4 @@
-"""The data plot: `plot.py` handles the gestures, and `fits.py` draws the model."""
+"""The data plot: `view.py` shows the points, `plot.py` adds the gestures, and `fits.py` draws the model."""
 
 from gui.panels.data.plot import DataPlot
 
