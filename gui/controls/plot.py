@@ -97,6 +97,7 @@ class Plot(pg.PlotWidget, Panel):
 
     # The view
 
+    @np.errstate(all="ignore")  # a diverged run overflows almost any sum; the canvas leaves out what is not finite
     def show_scene(self, scene: Scene) -> None:
         if scene is not self.shown:
             previous, self.shown = self.shown, scene
@@ -151,6 +152,7 @@ class Plot(pg.PlotWidget, Panel):
 
     # Painting
 
+    @np.errstate(all="ignore")
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         area = self.frame.area
         painter.save()

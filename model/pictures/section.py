@@ -37,14 +37,14 @@ class Section:
         return math.degrees(math.acos(min(max(self.slope / self.steepness, -1), 1))) if self.steepness else 90.0
 
 
+@np.errstate(all="ignore")
 def section_along(plane: Plane, moment: Moment, angle: float | None) -> Section:
     problem, theta = moment.track.problem, moment.theta
     direction, step = direction_at(plane, moment, angle), Step(moment).next_theta - theta
     reach = _reach(moment, direction_at(plane, moment, None), math.hypot(*step))
     distances, landing = np.linspace(-0.45 * reach, reach, 120), float(step @ direction)
-    with np.errstate(all="ignore"):
-        costs = problem.sketch.costs(theta + np.outer(np.append(distances, [0, landing]), direction))
-        slope = float(moment.gradient @ direction)
+    costs = problem.sketch.costs(theta + np.outer(np.append(distances, [0, landing]), direction))
+    slope = float(moment.gradient @ direction)
     return Section(
         direction,
         math.hypot(*moment.gradient),
@@ -61,17 +61,16 @@ def _reach(moment: Moment, downhill: Floats, step_length: float) -> float:
     """Far enough to show the far wall of the valley and the landing. The same whichever way the arrow turns."""
     problem = moment.track.problem
     nudge = 1e-4 * (problem.usual_size if isinstance(problem, Regression) else 1.0) or 1e-4
-    with np.errstate(all="ignore"):
-        bend = (
-            float(
-                (
-                    problem.sketch.cost_and_gradient(moment.theta + nudge * downhill)[1]
-                    - problem.sketch.cost_and_gradient(moment.theta)[1]
-                )
-                @ downhill
+    bend = (
+        float(
+            (
+                problem.sketch.cost_and_gradient(moment.theta + nudge * downhill)[1]
+                - problem.sketch.cost_and_gradient(moment.theta)[1]
             )
-            / nudge
+            @ downhill
         )
+        / nudge
+    )
     to_floor = math.hypot(*moment.gradient) / bend if bend > 0 else math.inf
     furthest = math.inf if problem.is_quadratic and bend > 0 else 2e4 * nudge
     return min(max(min(2.3 * to_floor, furthest), 1.25 * step_length, 1e-2 * nudge), 1e150)

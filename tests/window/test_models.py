@@ -180,3 +180,15 @@ def test_the_exact_tab_shows_the_matrices_and_copies_code(app):
     names = {"X": x[:, None], "y": y}
     exec(QApplication.clipboard().text(), names)
     assert names["model"].predict([[0.0]])[0] == pytest.approx(np.polyfit(x, y, 1)[1])
+
+
+@pytest.mark.parametrize("name", ["house", "loan-approval", "rosenbrock"])
+def test_every_panel_draws_at_the_wildest_start(launch, name):
+    app = launch("--example", name)
+    size = 1e70 if name == "rosenbrock" else 1e139
+    app.type(app.settings.descent.start, ", ".join([str(size)] * len(app.moment.theta)))
+    app.key("Right")
+    assert app.moment.track.plan.start[0] == size
+    for entry in PANELS:
+        if entry.applies(app.lab.scene):
+            assert not app.tab(entry.key).grab().isNull()
