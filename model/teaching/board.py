@@ -7,7 +7,7 @@ import numpy as np
 
 from model.arrays import Floats
 from model.i18n import N_, _
-from model.maths.optimisers import Optimiser
+from model.maths.optimisers import Optimiser, gd
 from model.notation import number, operand, subscript, superscript, vector
 from model.problem import Regression, Terrain
 from model.teaching.equation import equation
@@ -194,4 +194,4 @@ def _update(step: Step, shown: list[int]) -> Section:
             lines.append(f"{changed} ← {line.format(**values)} = {_n(results[part])}")
             values[part] = _op(results[part])
     plain = "w ← w − α·∂J/∂w" if isinstance(step.problem, Regression) else "θ ← θ − α·∇J"
-    return Section(_(STAGES[3]), update_rule(optimiser) if optimiser.state else plain, tuple(lines))
+    return Section(_(STAGES[3]), plain if optimiser.update is gd else update_rule(optimiser), tuple(lines))
