@@ -56,13 +56,15 @@ class Card(QFrame):
         offered = [entry for entry in PANELS if entry.card == self.name and entry.applies(scene)]
         entry = front(self.name, scene)
         titles = [each.title_in(scene) for each in offered]
-        if entry is self.entry and titles == [self.tabs.tabText(k) for k in range(self.tabs.count())]:
+        same_tabs = titles == [self.tabs.tabText(k) for k in range(self.tabs.count())]
+        if entry is self.entry and same_tabs:
             return
         self.entry, self._offered = None, offered  # while it is None, the tab bar's signals are ours, not the user's
-        while self.tabs.count():
-            self.tabs.removeTab(0)
-        for each, title in zip(offered, titles, strict=True):
-            self.tabs.setTabToolTip(self.tabs.addTab(title), _(each.about))
+        if not same_tabs:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for each, title in zip(offered, titles, strict=True):
+                self.tabs.setTabToolTip(self.tabs.addTab(title), _(each.about))
         if entry:
             self.tabs.setCurrentIndex(offered.index(entry))
             self._stack.setCurrentWidget(self.panel_for(entry))

@@ -53,8 +53,9 @@ class Plot(pg.PlotWidget, Panel):
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, self.fontMetrics().height() + 11, 14, 1)
         self.plotItem.vb.disableAutoRange()
-        self.fit_button = tool_button("", _("Fit everything in view"), self.show_everything, icon="fit")
-        self.tools = (self.fit_button,) if self.can_zoom else ()
+        if self.can_zoom:
+            self.fit_button = tool_button("", _("Fit everything in view"), self.show_everything, icon="fit")
+            self.tools = (self.fit_button,)
 
     # What a subclass provides
 

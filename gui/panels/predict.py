@@ -27,7 +27,7 @@ class PredictPanel(QWidget, Panel):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self.lab = lab
+        self._scene = lab.scene
         self.fields: list[TextField] = []
         self._asked_for: object = None
         self._form = QFormLayout()
@@ -35,13 +35,18 @@ class PredictPanel(QWidget, Panel):
         self.setLayout(row((Scroller(holding(self._form)), 4), (self.answer, 5)))
 
     def show_scene(self, scene: Scene) -> None:
-        problem = scene.regression
+        self._scene, problem = scene, scene.regression
+        if problem and (scene.opening, problem.dataset.feature_names) != self._asked_for:
+            self._asked_for = scene.opening, problem.dataset.feature_names
+            self._ask_for_features(problem)
+        self._predict()
+
+    def _predict(self) -> None:
+        """For the scene that the fields were made for. Typing must never remake the field that is being typed in."""
+        scene, problem = self._scene, self._scene.regression
         if not (problem and scene.moment):
             self.answer.display(paragraph(scene.timeline.trouble, quiet=True))
             return
-        if (scene.opening, problem.dataset.feature_names) != self._asked_for:
-            self._asked_for = scene.opening, problem.dataset.feature_names
-            self._ask_for_features(problem)
         try:
             self.answer.display(
                 _answers(scene, problem, np.array([[read_number(field.text()) for field in self.fields]]))
@@ -59,7 +64,7 @@ class PredictPanel(QWidget, Panel):
             )
             field = explained(TextField(keeps_refused=True), tip, name)
             field.display(number(float(np.median(values))))
-            field.textChanged.connect(lambda: self.show_scene(self.lab.scene))
+            field.textChanged.connect(self._predict)
             self._form.addRow(plain_label(name if len(name) < 20 else name[:18] + "…"), field)
             self.fields.append(field)
 

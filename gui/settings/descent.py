@@ -133,7 +133,8 @@ class DescentSection(Section):
 
     def _with_typed_start(self, experiment: Experiment, text: str) -> Experiment:
         problem = self.lab.scene.problem
-        assert problem
+        if not problem:  # the data went while this was being typed
+            raise InputError(self.lab.scene.timeline.trouble)
         words = text.strip("()[] ").replace("，", ",").replace(",", " ").split()
         return experiment.with_run(start=problem.start_at(np.array([read_number(word) for word in words])))
 

@@ -1,7 +1,9 @@
+import gc
+
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QDialog, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QDialog, QLineEdit, QSlider
 
 from gui import preferences
 from model.panels import PANELS
@@ -99,3 +101,14 @@ def test_an_idle_window_paints_nothing(app):
         app[name].viewport().installEventFilter(counter)
     QTest.qWait(150)
     assert counter.paints == 0
+
+
+def test_rebuilding_the_window_leaves_no_widgets_behind(app):
+    counts = []
+    for theme in ("Dark", "Light", "Dark"):
+        app.menu("View", "Colours", theme)
+        gc.collect()
+        app.settle()
+        gc.collect()
+        counts.append(len(QApplication.allWidgets()))
+    assert counts[2] <= counts[0]

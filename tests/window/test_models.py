@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from driver import SHIFT, count_colour
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
 
 from gui import theme
-from model.data.examples import EXAMPLES
+from model.data.examples import EXAMPLES, example
 from model.maths.optimisers import OPTIMISERS
 from model.panels import PANELS
 
@@ -192,3 +194,13 @@ def test_every_panel_draws_at_the_wildest_start(launch, name):
     for entry in PANELS:
         if entry.applies(app.lab.scene):
             assert not app.tab(entry.key).grab().isNull()
+
+
+def test_typing_a_prediction_just_as_the_features_change(app):
+    field = app.tab("predict").fields[0]
+    app.lab.open(example("loan"))
+    app.until(lambda: app.lab.scene.experiment.example == "loan")
+    if isValid(field):  # the panel has not caught up yet
+        QTest.keyClicks(field, "123")
+    app.settle()
+    assert len(app.tab("predict").fields) == 2
