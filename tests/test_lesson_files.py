@@ -5,10 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from model.data.examples import example
 from model.limits import InputError
 from model.maths import metrics
-from model.teaching.lessons.facts import FACTS
+from model.scene import Scene
+from model.teaching.lessons.facts import FACTS, value_of, written
 from model.teaching.lessons.reading import built_in_files, find_lesson
+from model.timeline import Timeline
 
 MANUAL = (Path(__file__).resolve().parent.parent / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
 SAMPLE = re.search(r"```toml\n(.*?)\n```", MANUAL, re.DOTALL)[1]
@@ -91,3 +94,11 @@ def test_any_damage_gives_a_lesson_or_a_clear_refusal(tmp_path_factory, line, va
         assert read(tmp_path_factory.getbasetemp(), "\n".join(lines)).pages
     except InputError as error:
         assert str(error).startswith("mine.toml: ")
+
+
+@pytest.mark.parametrize("name", ["blank", "blank-classes", "bowl", "two-dips", "measurements", "exam", "collinear"])
+def test_a_fact_that_does_not_apply_has_no_value(name):
+    scene = Scene(Timeline.of(example(name))).at(0)
+    shown = {fact: written(value_of(fact, scene)) for fact in FACTS}
+    assert (shown["cost"] == "—") == name.startswith("blank")
+    assert (shown["mean_y"] == "—") == (name.startswith("blank") or not scene.experiment.has_data)

@@ -63,7 +63,7 @@ FACTS: dict[str, Callable[[Any], Value]] = {
     "rows": lambda s: len(s.dataset),
     "features": lambda s: len(s.dataset.feature_names),
     "parameters": lambda s: len(s.problem.names),
-    "mean_y": lambda s: s.dataset.y.mean(),
+    "mean_y": lambda s: s.dataset.y.mean() if len(s.dataset) else None,
     "unique": lambda s: _yes_or_no(s.regression.is_unique),
     "narrowness": lambda s: math.sqrt(s.problem.curvatures[0] / s.problem.curvatures[-1]),
     "degree": lambda s: s.experiment.model.degree,
