@@ -90,7 +90,10 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "99%"
     """Cells are HTML. The first column is names, and the rest are numbers."""
 
     def row(cells: Sequence[str], style: str = "") -> str:
-        aligned = (f'<td {style} align="{"right" if j else "left"}">{cell}</td>' for j, cell in enumerate(cells))
+        aligned = (
+            f'<td {style} align="{"right" if j else "left"}">{"&nbsp;" * bool(j)}{cell}</td>'
+            for j, cell in enumerate(cells)
+        )
         return f"<tr>{''.join(aligned)}</tr>"
 
     top = row(head, f'style="border-bottom:1px solid {theme.colours.border}"') if head else ""

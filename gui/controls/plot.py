@@ -38,6 +38,7 @@ class Plot(pg.PlotWidget, Panel):
         self.mouse: Floats | None = None
         self.is_moved_by_user = self.as_vectors = self.is_exporting = False
         self._backdrop: tuple[object, QPixmap] | None = None
+        self._written_on_backdrop: list[QRectF] = []
         self._frame: Frame | None = None
         self._pressed_at: Floats | None = None
         self._drag: Drag | None = None
@@ -167,6 +168,7 @@ class Plot(pg.PlotWidget, Panel):
                 self.draw_backdrop(canvas)
             else:
                 painter.drawPixmap(area.topLeft(), self._backdrop_picture(area, painter.device().devicePixelRatioF()))
+                canvas.written += self._written_on_backdrop
             self.edge_pointers = []
             self.draw(canvas)
         finally:
@@ -192,7 +194,9 @@ class Plot(pg.PlotWidget, Panel):
             with QPainter(picture) as painter:
                 painter.setFont(self.font())
                 painter.translate(-area.topLeft())
-                self.draw_backdrop(Canvas(painter, area, self.box))
+                canvas = Canvas(painter, area, self.box)
+                self.draw_backdrop(canvas)
+            self._written_on_backdrop = canvas.written
             self._backdrop = key, picture
         return self._backdrop[1]
 

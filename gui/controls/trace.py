@@ -17,4 +17,4 @@ def draw_trace(canvas: Canvas, points: Floats, iterations: Ints, trace: Trace) -
         canvas.stamp(point[None], Marker("circle", 18, None, theme.colours.bad, 2))
         writing.label(canvas, point, _("first difference"), theme.colours.bad, backed=0.8, gap=8)
     if len(seen := points[canvas.sees(points)]):
-        writing.label(canvas, seen[-1], _("yours"), colour, backed=0.8, gap=6)
+        writing.label(canvas, seen[-1], _("yours"), colour, ((1, 0), *writing.AROUND), backed=0.8, optional=True, gap=6)

@@ -50,7 +50,7 @@ def _steps_taken(scene: Scene, moment: Moment) -> str:
     """Said only where runs differ in it: then it tells which got there first."""
     if len({each.iteration for each in scene.moments.values()}) == 1:
         return ""
-    return " " + quiet(ngettext("{n:,} step", "{n:,} steps", moment.iteration).format(n=moment.iteration))
+    return "<br>" + quiet(ngettext("{n:,} step", "{n:,} steps", moment.iteration).format(n=moment.iteration))
 
 
 def _metric_rows(
