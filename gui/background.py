@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QProgressDialog
 
 from model.i18n import _
 from model.limits import InputError
-from model.worker import Report, Task
+from model.long_work import Report
+from model.worker import Task
 
 if TYPE_CHECKING:
     from gui.window import MainWindow

@@ -18,6 +18,7 @@ class Card(QFrame):
     def __init__(self, lab: Lab, name: str) -> None:
         super().__init__()
         self.setObjectName("card")
+        self.setMinimumSize(200, 140)  # less than its tabs ask for, so that no font can push the window off the screen
         self.lab, self.name = lab, name
         self.entry: Entry | None = None
         self._offered: list[Entry] = []

@@ -14,13 +14,14 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, QTimer, Signa
 
 from model.experiment import Experiment
 from model.limits import InputError
+from model.long_work import Report
 from model.playhead import Playhead
 from model.scene import Scene
 from model.teaching.board import STAGES
 from model.timeline import Timeline
 from model.undo import UndoList
 from model.view import Pointer, View
-from model.worker import Job, Report, Result, Task, Worker
+from model.worker import Job, Result, Task, Worker
 
 FRAME = 0.016  # seconds
 

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
 from model.experiment import Experiment
+from model.long_work import Report
 from model.maths.descent import Block
 from model.timeline import Timeline
 
@@ -49,9 +50,6 @@ class Worker(QObject):
 
 class Cancelled(Exception):
     pass
-
-
-Report = Callable[[float], None]  # says how far a long task has got, from 0 to 1; raises Cancelled
 
 
 class Task(QThread):

@@ -20,14 +20,15 @@ from gui.dialogs.base import Dialog
 from gui.dialogs.pages import left_out_list
 from model import edits
 from model.data.dataset import default_features, display_name
-from model.data.reading import Progress, Reading, ReadOptions
+from model.data.reading import Reading, ReadOptions
 from model.experiment import Experiment
 from model.i18n import _, sentences
 from model.lab import Lab
 from model.limits import InputError
+from model.long_work import Report
 from model.worker import Task
 
-Reader = Callable[[ReadOptions, Progress], Reading]
+Reader = Callable[[ReadOptions, Report], Reading]
 
 
 class PreviewDialog(Dialog):

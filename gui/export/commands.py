@@ -16,8 +16,8 @@ from gui.export.pictures import Picture
 from model.files import exporting, tables
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 from model.scene import Scene
-from model.worker import Report
 
 if TYPE_CHECKING:
     from gui.window import MainWindow

@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from model.i18n import N_, _
 from model.limits import InputError
 
 AnyPath = str | os.PathLike[str]
-Report = Callable[[float], None]  # told the fraction done; may raise to cancel
 
 _CAUSES = {
     errno.ENOSPC: N_("the disk is full"),

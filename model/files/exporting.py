@@ -1,17 +1,15 @@
 """Exports that need no window."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from model.experiment import Experiment
 from model.files import script, tables
 from model.limits import InputError
+from model.long_work import Report
 from model.scene import Scene
 from model.timeline import Timeline
 from model.view import View
-
-Report = Callable[[float], None]
 
 
 def computed_scene(experiment: Experiment, cursor: int | None, view: View, report: Report) -> Scene:

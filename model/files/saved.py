@@ -13,11 +13,12 @@ import numpy as np
 
 from model import limits
 from model.experiment import Experiment
-from model.files.atomic import AnyPath, Report, cannot_write, cause_of, one_line, replacing
+from model.files.atomic import AnyPath, cannot_write, cause_of, one_line, replacing
 from model.files.checks import check
 from model.files.document import decode, encode, require
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 from model.view import View
 
 SUFFIX = ".descent"

@@ -11,8 +11,9 @@ from model.comparing import run_names
 from model.data.table import Column, Table
 from model.data.terms import Basis
 from model.experiment import Experiment
-from model.files.atomic import AnyPath, Report, cannot_write, replacing
+from model.files.atomic import AnyPath, cannot_write, replacing
 from model.i18n import _
+from model.long_work import Report
 from model.problem import Problem, Regression
 from model.track import Moment
 

@@ -9,13 +9,12 @@ columns.py             cells → number and text columns
 """
 
 from model.data.reading.numbers import parse_number
-from model.data.reading.options import Ambiguous, Aside, Progress, Reading, ReadOptions
+from model.data.reading.options import Ambiguous, Aside, Reading, ReadOptions
 from model.data.reading.reader import decode_file, read_file, read_text
 
 __all__ = [
     "Ambiguous",
     "Aside",
-    "Progress",
     "ReadOptions",
     "Reading",
     "decode_file",

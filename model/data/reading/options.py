@@ -1,12 +1,10 @@
 """What goes into a reading, and what comes out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from model.data.table import Table
 from model.limits import InputError
-
-Progress = Callable[[float], None]  # told the fraction done; may raise to cancel
 
 
 @dataclass(frozen=True)

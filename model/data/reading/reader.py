@@ -20,20 +20,19 @@ from model.data.reading.delimiters import choose_delimiter
 from model.data.reading.grid import Grid, Row, check_size, joined
 from model.data.reading.heading import Heading, find_heading
 from model.data.reading.numbers import numbers_in
-from model.data.reading.options import Aside, Progress, Reading, ReadOptions
+from model.data.reading.options import Aside, Reading, ReadOptions
 from model.data.reading.text import SPACES, WIDE_SPACES, Text, split
 from model.data.table import Table
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 
 _DETECT = ReadOptions()
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .xls: a file's name can mislead
 _LISTED = 1_000  # lines above the table that are listed
 
 
-def read_file(
-    path: str | os.PathLike[str], options: ReadOptions = _DETECT, progress: Progress | None = None
-) -> Reading:
+def read_file(path: str | os.PathLike[str], options: ReadOptions = _DETECT, progress: Report | None = None) -> Reading:
     """Read a CSV, TSV, TXT, XLSX or XLS file."""
     _check(options)
     data = _contents(Path(path))
@@ -46,7 +45,7 @@ def read_file(
         raise InputError(message) from None
 
 
-def read_text(text: str, options: ReadOptions = _DETECT, progress: Progress | None = None) -> Reading:
+def read_text(text: str, options: ReadOptions = _DETECT, progress: Report | None = None) -> Reading:
     """Read pasted text."""
     _check(options)
     _check_length(len(text))
@@ -84,12 +83,12 @@ def _contents(path: Path) -> bytes:
         raise InputError(_("Cannot read “{path}”: {cause}.").format(path=path, cause=error.strerror)) from error
 
 
-def _stage(progress: Progress | None, start: float, end: float) -> Progress:
-    """Progress through one stage, reported as progress through the whole."""
+def _stage(progress: Report | None, start: float, end: float) -> Report:
+    """Report through one stage, reported as progress through the whole."""
     return lambda done: progress(start + (end - start) * done) if progress else None
 
 
-def _read_lines(text: Text, options: ReadOptions, progress: Progress | None) -> Reading:
+def _read_lines(text: Text, options: ReadOptions, progress: Report | None) -> Reading:
     skip = options.skip or 0
     lines = text.head(skip)
     delimiter = choose_delimiter(lines, options)
@@ -109,7 +108,7 @@ def _read_lines(text: Text, options: ReadOptions, progress: Progress | None) -> 
     return replace(reading, detected=replace(reading.detected, sheet=None, delimiter=delimiter))
 
 
-def _read_workbook(data: bytes, options: ReadOptions, progress: Progress | None) -> Reading:
+def _read_workbook(data: bytes, options: ReadOptions, progress: Report | None) -> Reading:
     from model.data.reading.workbook import Workbook
 
     book = Workbook(data, options, _stage(progress, 0, 0))
@@ -136,7 +135,7 @@ def _read_table(
     above: list[Row],
     options: ReadOptions,
     delimiter: str | None,
-    progress: Progress | None,
+    progress: Report | None,
 ) -> Reading:
     grid = joined(grids, len(heading.names))
     drafts, grid, asides = _drafts(grid, heading, _stage(progress, 0.5, 0.9))
@@ -166,7 +165,7 @@ def _read_table(
     )
 
 
-def _drafts(grid: Grid, heading: Heading, progress: Progress) -> tuple[list[Draft], Grid, list[Aside]]:
+def _drafts(grid: Grid, heading: Heading, progress: Report) -> tuple[list[Draft], Grid, list[Aside]]:
     """The columns and the grid without the rows that are not data, and those rows."""
     numbers = []
     for cells in grid.columns:

@@ -9,10 +9,10 @@ from itertools import chain, islice
 import numpy as np
 
 from model.data.reading.grid import Grid, Row, grid_of
-from model.data.reading.options import Progress
 from model.data.reading.spelling import LONGEST_NUMBER
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 
 SPACES, WIDE_SPACES = " ", "  "
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # given free choice, short Chinese is taken for Korean
@@ -45,7 +45,7 @@ class Text:
             raise InputError(_("This is a document, not a table. Save the data as CSV or XLSX."))
         return lines
 
-    def grids(self, skip: int, delimiter: str, width: int, progress: Progress) -> Iterator[Grid]:
+    def grids(self, skip: int, delimiter: str, width: int, progress: Report) -> Iterator[Grid]:
         """All rows after the first `skip` lines, a block at a time."""
         stream, first = self._open(skip), skip + 1
         while lines := stream.readlines(_BLOCK):

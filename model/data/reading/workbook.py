@@ -12,10 +12,11 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from model import limits
 from model.data.reading.grid import Grid, Row, grid_of
-from model.data.reading.options import Progress, ReadOptions
+from model.data.reading.options import ReadOptions
 from model.data.reading.spelling import spelling_of
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 
 MOST_CELLS = 2**24  # a sheet is held as a full rectangle, 32 bytes a cell, however few are filled
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
@@ -25,7 +26,7 @@ _BLOCK = 20_000  # cells at a time
 class Workbook:
     """One sheet: the chosen one, or else the first visible one that has rows of numbers."""
 
-    def __init__(self, data: bytes, options: ReadOptions, progress: Progress) -> None:
+    def __init__(self, data: bytes, options: ReadOptions, progress: Report) -> None:
         self._decimal = options.decimal or "."
         with _damage_reported():
             self._archive = _checked_archive(data) if data.startswith(b"PK") else None
@@ -59,7 +60,7 @@ class Workbook:
                 if "".join(cells).strip():
                     yield Row(line, cells)
 
-    def grids(self, skip: int, width: int, progress: Progress) -> Iterator[Grid]:
+    def grids(self, skip: int, width: int, progress: Report) -> Iterator[Grid]:
         rows = self.rows(skip)
         while block := list(islice(rows, _BLOCK // width + 1)):
             yield grid_of(block, width)
@@ -73,7 +74,7 @@ class Workbook:
         message = _("There is no sheet “{name}”. The sheets are: {names}.")
         raise InputError(message.format(name=wanted, names=", ".join(self.sheets[:30])))
 
-    def _open(self, name: str, progress: Progress) -> None:
+    def _open(self, name: str, progress: Report) -> None:
         for _step in _checking_range(self._archive, name) if self._archive else ():
             progress(0)
         with _damage_reported():
