@@ -9,14 +9,15 @@ import time
 import unicodedata
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from model import VERSION
 from model.arguments import Parser, add_experiment_arguments
+from model.comparing import keep_only_selected
 from model.data.left_out import rows_left_out
 from model.i18n import LANGUAGES, _, set_language, system_language
 from model.limits import InputError
+from model.long_work import Report
 from model.options import Opened, is_saved_experiment, open_source
 from model.timeline import Timeline
 from model.track import Moment
@@ -94,12 +95,8 @@ def _fit(options: Namespace) -> int:
     from model.report import readable, summary
 
     opened = open_source(options)
-    experiment = opened.saved.experiment
-    experiment = replace(experiment, runs=(experiment.run,), selected=0)
-    timeline = Timeline.of(experiment)
-    if timeline.trouble:
-        raise InputError(timeline.trouble)
-    track = timeline.tracks[experiment.run.colour]
+    experiment = keep_only_selected(opened.saved.experiment)
+    track = Timeline.checked(experiment).tracks[experiment.run.colour]
     moment = Moment(track, track.finish(_counter("{:,}")).iteration)
     if options.json:
         print(json.dumps(summary(experiment, moment) | {"left_out": _left_out(opened)}, allow_nan=False), flush=True)
@@ -150,7 +147,7 @@ def _export(options: Namespace) -> int:
     return 0
 
 
-def _counter(form: str) -> Callable[[float], None]:
+def _counter(form: str) -> Report:
     """On a terminal, work that takes a while shows how far it is. What is printed next overwrites that."""
     due = time.monotonic() + 0.5
 

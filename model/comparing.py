@@ -31,6 +31,10 @@ def delete(experiment: Experiment) -> Experiment:
     return _with_runs(experiment, _changed(runs, 0, visible=True) if not any(r.visible for r in runs) else runs)
 
 
+def keep_only_selected(experiment: Experiment) -> Experiment:
+    return replace(experiment, runs=(experiment.run,), selected=0)
+
+
 def duplicate(experiment: Experiment) -> Experiment:
     free = sorted(set(range(limits.RUNS)) - {run.colour for run in experiment.runs})
     if not free:

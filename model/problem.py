@@ -203,11 +203,15 @@ class Regression(Problem):
 
     @cached_property
     def sketch(self) -> Cost:
-        return sketch_of(self.objective, self.goal.best if self.goal else self.default_start)
+        return self.sketched(self.objective)
+
+    def sketched(self, objective: Objective) -> Cost:
+        """True at the optimum or, where there is none, at zero."""
+        return sketch_of(objective, self.goal.best if self.goal else self.default_start)
 
     @cached_property
     def test_sketch(self) -> Cost | None:
-        return self.test and sketch_of(self.test, self.goal.best if self.goal else self.default_start)
+        return self.test and self.sketched(self.test)
 
     def fit(self, theta: Floats) -> Fit:
         return Fit(self.basis, theta)

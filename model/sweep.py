@@ -1,11 +1,11 @@
 """The same run at many learning rates."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from model.arrays import Floats
+from model.long_work import Report
 from model.maths.descent import begin, descend
 from model.rates import automatic_alpha, stable_limit
 from model.track import Track
@@ -18,7 +18,7 @@ class Sweep:
     start_cost: float
 
 
-def sweep(track: Track, steps: int, report: Callable[[float], None]) -> Sweep:
+def sweep(track: Track, steps: int, report: Report) -> Sweep:
     """Ten rates a decade, from far too small to far too large."""
     problem, plan = track.problem, track.plan
     middle = stable_limit(problem, plan) or 3 * automatic_alpha(problem, plan.optimiser, plan.batches, plan.start)

@@ -13,6 +13,7 @@ from model import limits
 from model.data.dataset import Dataset, select
 from model.experiment import Experiment, Formula
 from model.limits import InputError
+from model.long_work import Report
 from model.maths.descent import Block, descend, join
 from model.problem import Problem, Regression, Terrain
 from model.track import Track
@@ -37,6 +38,14 @@ class Timeline:
             timeline._lay_tracks(earlier, held or {})
         except InputError as error:
             timeline.trouble = str(error)
+        return timeline
+
+    @staticmethod
+    def checked(experiment: Experiment) -> "Timeline":
+        """For where there is no window to show the trouble in, so that it is bad input."""
+        timeline = Timeline.of(experiment)
+        if timeline.trouble:
+            raise InputError(timeline.trouble)
         return timeline
 
     def _pose(self, earlier: "Timeline | None") -> None:
@@ -93,6 +102,12 @@ class Timeline:
         return min(limits.ITERATIONS, limits.HISTORY_BYTES // each - 1) if each else 0
 
     @property
+    def end_or_room(self) -> int:
+        """Where running on heads for: the end or, until that is known, as far as the limits allow."""
+        end = self.end
+        return self.room if end is None else end
+
+    @property
     def all_diverged(self) -> bool:
         return all(track.stop and track.stop.diverged for track in self.tracks.values())
 
@@ -143,12 +158,12 @@ class Timeline:
         for colour, block in blocks.items():
             self.tracks[colour].extend(block)
 
-    def reach(self, cursor: int | None = None) -> int:
+    def reach(self, cursor: int | None = None, report: Report = lambda share: None) -> int:
         """With no window to keep alive: compute up to the cursor, or to the end, and say where that got."""
         while True:
-            goal = min(
-                self.last_cursor(), cursor if cursor is not None else self.room if self.end is None else self.end
-            )
-            if self.computed_up_to(goal) == goal:
+            goal = min(self.last_cursor(past_divergence=cursor or 0), self.end_or_room if cursor is None else cursor)
+            done = self.computed_up_to(goal)
+            if done == goal:
                 return goal
-            self.extend(self.compute(goal, seconds=0.002))
+            report(done / goal)
+            self.extend(self.compute(goal, seconds=0.004))

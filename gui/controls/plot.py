@@ -161,7 +161,7 @@ class Plot(pg.PlotWidget, Panel):
         try:
             painter.setFont(self.font())
             painter.setClipRect(self.rect())
-            self._draw_captions(painter, area)
+            self._draw_captions(painter)
             painter.setClipRect(area.toRect())
             canvas = Canvas(painter, area, self.box, self.as_vectors)
             if self.as_vectors:
@@ -200,7 +200,7 @@ class Plot(pg.PlotWidget, Panel):
             self._backdrop = key, picture
         return self._backdrop[1]
 
-    def _draw_captions(self, painter: QPainter, area: QRectF) -> None:
+    def _draw_captions(self, painter: QPainter) -> None:
         (headline, note), metrics = self.captions(), self.fontMetrics()
         note = note or ("" if self.is_exporting else self.instruction())
         if QAccessible.isActive():

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QMenu, QWidget
 
@@ -19,7 +18,7 @@ from gui.controls.page import Text, coloured, paragraph
 from gui.dialogs.base import Dialog
 from gui.dialogs.pages import left_out_list
 from model import edits
-from model.data.dataset import default_features, display_name
+from model.data.dataset import default_features, display_name, incomplete_rows
 from model.data.reading import Reading, ReadOptions
 from model.experiment import Experiment
 from model.i18n import _, sentences
@@ -212,9 +211,7 @@ class PreviewDialog(Dialog):
     def _summarise(self, experiment: Experiment) -> None:
         assert self.reading
         self.experiment, table, model = experiment, experiment.table, experiment.model
-        skipped = int(
-            np.any([np.isnan(table.column(name).values) for name in (model.target, *model.features)], axis=0).sum()
-        )
+        skipped = int(incomplete_rows(table, model).sum())
         counts = _("{used:,} rows will be used; {skipped:,} are left out.").format(
             used=len(table) - skipped, skipped=skipped
         )

@@ -1,6 +1,6 @@
 """The descent as an animated GIF."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 
 from gui.export.pictures import Picture
 from model.files.atomic import replacing
+from model.long_work import Report
 from model.scene import Scene
 
 MOST_FRAMES = 60
@@ -34,7 +35,7 @@ def frames(picture: Picture, scene: Scene) -> Iterator[Image.Image]:
             )
 
 
-def write_gif(path: Path, images: list[Image.Image], report: Callable[[float], None]) -> None:
+def write_gif(path: Path, images: list[Image.Image], report: Report) -> None:
     """One palette for all the frames, or still parts of the picture would flicker."""
     samples = np.vstack([np.asarray(images[k]) for k in (0, len(images) // 3, -1)])
     palette, reduced = _palette_for(Image.fromarray(samples[::2, ::2])), []

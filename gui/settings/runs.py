@@ -92,7 +92,7 @@ class RunsSection(Section):
         offer(_("Duplicate this run"), comparing.duplicate)
         add_item(menu, _("Rename this run"), lambda: self.list.editItem(self.list.currentItem())).setEnabled(several)
         offer(_("Delete this run"), comparing.delete, several)
-        offer(_("Keep only this run"), lambda e: replace(e, runs=(e.run,), selected=0), several)
+        offer(_("Keep only this run"), comparing.keep_only_selected, several)
 
     def _continue(self) -> None:
         moment, before = self.lab.scene.moment, self.lab.experiment

@@ -48,14 +48,19 @@ def select(table: Table, model: Model) -> Dataset:
     if target in columns:
         message = _("“{name}” is the target, so it cannot also be a feature.")
         raise InputError(message.format(name=target.name))
-    complete = ~np.isnan(target.values)
-    for column in columns:
-        complete &= ~np.isnan(column.values)
-    rows = np.flatnonzero(complete)
+    rows = np.flatnonzero(~incomplete_rows(table, model))
     features, names = _feature_columns(columns, rows)
     y, classes = _target_column(target, rows, model)
     is_test = _test_rows(len(rows), model.test_share, model.seed)
     return Dataset(features, y, rows, is_test, names, display_name(target), classes, len(table) - len(rows))
+
+
+def incomplete_rows(table: Table, model: Model) -> Bools:
+    """Those with no value in the target or in some feature. They are left out."""
+    incomplete = np.zeros(len(table), dtype=bool)
+    for name in (model.target, *model.features):
+        incomplete |= np.isnan(table.column(name).values)
+    return incomplete
 
 
 def display_name(column: Column) -> str:

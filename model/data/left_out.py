@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.data.dataset import display_name
+from model.data.dataset import display_name, incomplete_rows
 from model.data.table import Table
 from model.experiment import Model
 from model.i18n import _
@@ -20,7 +20,7 @@ class LeftOut:
 def rows_left_out(table: Table, model: Model, most: int) -> list[LeftOut]:
     used = [table.column(name) for name in (*model.features, model.target)]
     found = []
-    for row in np.flatnonzero(np.any([np.isnan(column.values) for column in used], axis=0))[:most].tolist():
+    for row in np.flatnonzero(incomplete_rows(table, model))[:most].tolist():
         line, reasons = int(table.lines[row]), []
         for column in used:
             if np.isnan(column.values[row]):

@@ -12,7 +12,6 @@ import numpy as np
 
 from model.arrays import Floats
 from model.maths.objective import Cost
-from model.maths.sketch import sketch_of
 from model.problem import Regression
 
 
@@ -52,9 +51,7 @@ def histogram(errors: Floats, low: float, high: float) -> tuple[Floats, Floats]:
 @lru_cache(maxsize=1)
 def unpenalised(problem: Regression) -> Cost:
     """For drawing: J without the penalty, which has no part in the likelihood."""
-    return sketch_of(
-        replace(problem.objective, penalty=None), problem.goal.best if problem.goal else problem.default_start
-    )
+    return problem.sketched(replace(problem.objective, penalty=None))
 
 
 def _data_cost(problem: Regression, theta: Floats) -> float:

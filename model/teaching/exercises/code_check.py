@@ -1,12 +1,12 @@
 """“Check my code”: find which program, the correct one or one with a slip, gives a learner's printed numbers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 from model.teaching.exercises.columns import layouts
 from model.teaching.exercises.matching import USUAL_GAPS, Match, Matcher, Reading, readings
 from model.teaching.exercises.printout import read_printout
@@ -20,7 +20,7 @@ __all__ = ["Verdict", "check"]
 _READING_SHARE = 0.3  # of the progress bar
 
 
-def check(track: Track, text: str, report: Callable[[float], None] | None = None) -> Verdict:
+def check(track: Track, text: str, report: Report | None = None) -> Verdict:
     """`report` hears the fraction done, and may raise to cancel. The track is only read."""
     tell = report or (lambda fraction: None)
     with np.errstate(all="ignore"):  # diverging runs are compared too
@@ -38,7 +38,7 @@ def check(track: Track, text: str, report: Callable[[float], None] | None = None
 
 
 class _Search:
-    def __init__(self, track: Track, report: Callable[[float], None]) -> None:
+    def __init__(self, track: Track, report: Report) -> None:
         self.problem, self._report, self._ticks = track.problem, report, 0
         # A plan of its own, since batches keep notes as they are dealt.
         self.right = Program.correct(track.problem, make_plan(track.problem, track.run, track.plan.alpha))

@@ -7,7 +7,7 @@ the rows, and every other line is a stray.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from model import limits
 from model.arrays import Floats, Ints
 from model.i18n import _
 from model.limits import InputError
+from model.long_work import Report
 from model.teaching.exercises.rounding import column_rounding
 
 Words = tuple[str, ...]
@@ -54,7 +55,7 @@ class _Line(NamedTuple):
     numbers: list[str]
 
 
-def read_printout(text: str, tick: Callable[[float], None] = lambda fraction: None) -> Printout:
+def read_printout(text: str, tick: Report = lambda fraction: None) -> Printout:
     if len(text) > limits.FILE_BYTES:
         raise InputError(_("The text is past the limit of 256 MB."))
     raw, lines = _tidy(text).split("\n"), []

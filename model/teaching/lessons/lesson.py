@@ -58,10 +58,8 @@ class Arrangement:
                 experiment, {_numeric_column(experiment, name): value for name, value in cells.items()}
             )
         if self.compare:
-            timeline = Timeline.of(experiment)
-            if timeline.trouble:
-                raise InputError(timeline.trouble)
-            experiment = COMPARISONS[self.compare](experiment, timeline.tracks[experiment.run.colour])
+            track = Timeline.checked(experiment).tracks[experiment.run.colour]
+            experiment = COMPARISONS[self.compare](experiment, track)
         return replace(experiment, by_rows_seen=True) if self.by_rows_seen else experiment
 
     def _parsed(self) -> Namespace:
