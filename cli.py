@@ -19,6 +19,7 @@ from model.i18n import LANGUAGES, _, set_language, system_language
 from model.limits import InputError
 from model.long_work import Report
 from model.options import Opened, is_saved_experiment, open_source
+from model.scene import Scene
 from model.timeline import Timeline
 from model.track import Moment
 
@@ -96,8 +97,9 @@ def _fit(options: Namespace) -> int:
 
     opened = open_source(options)
     experiment = keep_only_selected(opened.saved.experiment)
-    track = Timeline.checked(experiment).tracks[experiment.run.colour]
-    moment = Moment(track, track.finish(_counter("{:,}")).iteration)
+    timeline, show = Timeline.checked(experiment), _counter("{:,}")
+    track = timeline.tracks[experiment.run.colour]
+    moment = Moment(track, timeline.reach(report=lambda share: show(track.history.last)))
     if options.json:
         print(json.dumps(summary(experiment, moment) | {"left_out": _left_out(opened)}, allow_nan=False), flush=True)
     else:
@@ -141,10 +143,17 @@ def _export(options: Namespace) -> int:
         if kind == ".descent":
             saved.save(path, saved.Saved(experiment, scene.cursor, view), report)
         else:
-            from gui.export.headless import export_picture
-
-            export_picture(path, scene, options.plot)
+            _export_picture(path, scene, options.plot)
     return 0
+
+
+def _export_picture(path: Path, scene: Scene, panel: str | None) -> None:
+    from gui.launch import start_qt
+
+    application = start_qt(unseen=True)  # first, since it explains why Qt cannot be imported, if it cannot
+    from gui.export.headless import export_picture
+
+    export_picture(application, path, scene, panel)
 
 
 def _counter(form: str) -> Report:
@@ -180,6 +189,6 @@ def parser_for(command: str) -> Parser:
         add("--plot", metavar="NAME", help=_("one panel, such as data, contour or loss; default: the whole board"))
         add("--data", action="store_true", help=_("write the data, not the iterations, to the .csv"))
     else:
-        add("--lesson", metavar="N", help=_("start at lesson 1 to 14, or give a lesson file"))
+        add("--lesson", metavar="N", help=_("start at a lesson: its number, or a lesson file"))
     add_experiment_arguments(parser, source_required=bool(command))
     return parser

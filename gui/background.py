@@ -1,6 +1,7 @@
 """Long work for the window: it runs on another thread, shows its progress, and can be cancelled."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from gui.window import MainWindow
 
 Work = Callable[[Report], Any]
+Done = Callable[[Any], object]  # is given what the work returned
+Failed = Callable[[InputError], object]
 
 
 class Background(QObject):
@@ -24,19 +27,16 @@ class Background(QObject):
         self._reading: Task | None = None
         self._writing: list[Task] = []
 
-    def start(
-        self,
-        title: str,
-        work: Work,
-        done: Callable[[Any], object],
-        failed: Callable[[InputError], object] | None = None,
-    ) -> Task:
+    def start(self, title: str, work: Work, done: Done, failed: Failed | None = None) -> Task:
         """The window stays usable. An InputError, from the work or from `done`, is shown unless `failed` takes it."""
 
         def fail(error: Exception) -> None:
             if not isinstance(error, InputError):
                 raise error
-            failed(error) if failed else self.window.banner.complain(str(error))
+            if failed:
+                failed(error)
+            else:
+                self.window.banner.complain(str(error))
 
         def succeed(result: Any) -> None:
             try:
@@ -51,13 +51,7 @@ class Background(QObject):
         task.failed.connect(fail)
         return task
 
-    def read(
-        self,
-        title: str,
-        work: Work,
-        done: Callable[[Any], object],
-        failed: Callable[[InputError], object] | None = None,
-    ) -> None:
+    def read(self, title: str, work: Work, done: Done, failed: Failed | None = None) -> None:
         """Only the latest file asked for is opened."""
         self.stop_reading()
         self._reading = self.start(title, work, done, failed)
@@ -66,9 +60,14 @@ class Background(QObject):
         if self._reading:
             self._reading.cancel()
 
-    def write(self, title: str, work: Work, done: Callable[[Any], object]) -> None:
+    def write(self, path: Path, work: Work, done: Done = lambda result: None) -> None:
         """Closing the window waits for this."""
-        self._writing.append(self.start(title, work, done))
+
+        def announce(result: Any) -> None:
+            done(result)
+            self.window.banner.news(_("Saved {name}.").format(name=path.name))
+
+        self._writing.append(self.start(_("Writing {name}…").format(name=path.name), work, announce))
 
     def finish_writing(self) -> bool:
         """Waits, with a way to cancel. True if nothing was cancelled."""

@@ -113,20 +113,31 @@ class Board(QSplitter):
             for k, splitter in enumerate((self, *self.rows)):
                 splitter.setSizes([10 * size for size in sizes[2 * k : 2 * k + 2]])
 
-    def show_scene(self, scene: Scene, slow_panels_too: bool = True) -> None:
+    def show_scene(self, scene: Scene) -> None:
+        self.show_plots(scene)
+        self.show_text(scene)
+
+    def show_plots(self, scene: Scene) -> None:
+        self._arrange(scene)
+        for card in self.visible_cards:
+            if not card.panel.is_slow:
+                card.panel.show_scene(scene)
+
+    def show_text(self, scene: Scene) -> None:
+        """The slow panels, which may follow `show_plots` after a while."""
+        for card in self.visible_cards:
+            if card.panel.is_slow:
+                card.panel.show_scene(scene)
+
+    def _arrange(self, scene: Scene) -> None:
         for card in self.cards.values():
             card.arrange(scene)
         possible = [name for name, card in self.cards.items() if card.entry]
         shown = [name for name in possible if name in scene.view.cards] or possible
         for name, card in self.cards.items():
             card.setVisible(name in shown)
+        # Two cards alone in a narrow board are better one above the other.
+        upright = len(shown) == len(scene.view.cards) == 2 and self.width() < 1.7 * self.height()
         for pair in self.rows:
             pair.setVisible(any(self.cards[name].parent() is pair for name in shown))
-            # Two cards alone in a narrow board are better one above the other.
-            upright = len(shown) == 2 and self.width() < 1.7 * self.height()
-            pair.setOrientation(
-                Qt.Orientation.Vertical if upright and len(scene.view.cards) == 2 else Qt.Orientation.Horizontal
-            )
-        for name in shown:
-            if slow_panels_too or not self.cards[name].panel.is_slow:
-                self.cards[name].panel.show_scene(scene)
+            pair.setOrientation(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)

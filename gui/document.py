@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from gui import preferences, recovery
+from gui.dialogs.files import ask_where_to_write
 from model.experiment import Experiment
 from model.files.saved import Saved, load, save
 from model.i18n import _
@@ -21,8 +22,6 @@ from model.view import View
 if TYPE_CHECKING:
     from gui.window import MainWindow
     from model.data.reading import Aside
-
-MOST_RECENT = 10
 
 
 class Document(QObject):
@@ -69,7 +68,7 @@ class Document(QObject):
         self.asides = opened.asides
         if opened.path:
             self.path = opened.path if is_saved_experiment(opened.path) else None
-            remember(opened.path)
+            preferences.remember_file(opened.path)
         self.window.show_title()
 
     def shelve(self) -> None:
@@ -105,32 +104,25 @@ class Document(QObject):
 
     def let_go(self) -> bool:
         """Edits to a saved file are asked about. Any others are kept, to be offered back. False means stay."""
-        reason = ""
-        if not (self.path and self.is_modified):
-            try:
-                self.recovery.set_aside()
-            except InputError as error:
-                reason = str(error)
-            else:
-                return True
-        buttons = QMessageBox.StandardButton
-        question = _("Save the changes to “{title}”?").format(
-            title=self.path.name if self.path else self.work.experiment.title
-        )
-        box = QMessageBox(
-            QMessageBox.Icon.Question,
-            "Descent Lab",
-            f"{question}\n{reason}".strip(),
-            buttons.Save | buttons.Discard | buttons.Cancel,
-            self.window,
-        )
+        if self.path and self.is_modified:
+            return self._ask_to_save()
+        try:
+            self.recovery.set_aside()
+        except InputError as error:
+            return self._ask_to_save(reason=str(error))
+        return True
+
+    def _ask_to_save(self, reason: str = "") -> bool:
+        buttons, title = QMessageBox.StandardButton, self.path.name if self.path else self.work.experiment.title
+        question = _("Save the changes to “{title}”?").format(title=title)
+        box = QMessageBox(QMessageBox.Icon.Question, "Descent Lab", f"{question}\n{reason}".strip(), parent=self.window)
+        box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
         box.setTextFormat(Qt.TextFormat.PlainText)
         answer = box.exec()
         if answer == buttons.Discard:
             self.recovery.discard()
-        return answer == buttons.Discard or (
-            answer == buttons.Save and self._write(self.work, self.path or self._ask_where())
-        )
+            return True
+        return answer == buttons.Save and self._write(self.work, self.path or self._ask_where())
 
     def mark_unsaved(self) -> None:
         self._unchanged = None
@@ -144,7 +136,7 @@ class Document(QObject):
                     self.recovery.adopt(path)
                     self.mark_unsaved()
             elif self.replace_with(work, path):
-                remember(path)
+                preferences.remember_file(path)
 
         self.window.background.read(_("Opening {name}…").format(name=path.name), partial(load, path), opened)
 
@@ -170,55 +162,23 @@ class Document(QObject):
         self._write(self.on_screen, self._ask_where())
 
     def _ask_where(self) -> Path | None:
-        return ask_for_file(self.window, _("Save the experiment"), {_("Descent Lab experiment"): ".descent"})
+        return ask_where_to_write(self.window, _("Save the experiment"), {_("Descent Lab experiment"): ".descent"})
 
     def _write(self, work: Saved, path: Path | None) -> bool:
         """Waits until it is done, and says whether it worked."""
+        if path is None:
+            return False
         written: list[None] = []
-        if path:
-            self.window.background.write(
-                _("Writing {name}…").format(name=path.name), partial(save, path, work), written.append
-            )
-            self.window.background.finish_writing()
-        if not (path and written):
+        self.window.background.write(path, partial(save, path, work), written.append)
+        self.window.background.finish_writing()
+        if not written:
             return False
         if not self._shelved or work is self.work:  # and not a lesson's page
             self.path, self._unchanged = path, work.experiment
-            self.recovery.note_edit() if self.is_modified else self.recovery.discard()
-        remember(path)
+            if self.is_modified:  # while it was being written
+                self.recovery.note_edit()
+            else:
+                self.recovery.discard()
+        preferences.remember_file(path)
         self.window.show_title()
-        self.window.banner.news(_("Saved {name}.").format(name=path.name))
         return True
-
-
-def recent_files() -> list[Path]:
-    return [Path(name) for name in preferences.get("recent", list[object]()) if isinstance(name, str)]
-
-
-def remember(path: Path) -> None:
-    names = dict.fromkeys(map(str, [path.resolve(), *recent_files()]))
-    preferences.put("recent", list(names)[:MOST_RECENT])
-    preferences.put("folder", str(path.resolve().parent))
-
-
-def ask_for_file(window: "MainWindow", title: str, kinds: dict[str, str], suffix: str = "") -> Path | None:
-    """Where to write. `kinds` maps what each kind of file is called to its ending."""
-    filters = {f"{kind} (*{ending})": ending for kind, ending in kinds.items()}
-    name = window.document.path.name if window.document.path else _(window.lab.experiment.title)
-    stem = ("".join(c for c in name.rsplit(".", 1)[0] if c not in '\\/:*?"<>|') or "descent") + suffix
-    folder = Path(preferences.get("folder", ""))
-    first = next(iter(kinds.values()))
-    chosen, kind = QFileDialog.getSaveFileName(window, title, str(folder / (stem + first)), ";;".join(filters))
-    if not chosen:
-        return None
-    path, ending = Path(chosen), filters.get(kind, first)
-    preferences.put("folder", str(path.parent))
-    if path.suffix.lower() in kinds.values():
-        return path
-    path = path.with_name(path.name + ending)
-    if path.exists():  # the dialog asked about another name
-        window.banner.complain(
-            _("{name} already exists. To replace it, choose it by its full name.").format(name=path.name)
-        )
-        return None
-    return path

@@ -1,16 +1,16 @@
 """Bringing data in: from a file, a drop or the clipboard."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QFileDialog
 
 from gui import preferences
+from gui.dialogs.files import ask_what_to_open
 from gui.dialogs.preview import PreviewDialog, Reader
-from gui.document import remember
 from model import edits
 from model.data.reading import Ambiguous, Reading, ReadOptions, read_file, read_text
 from model.experiment import Experiment
@@ -23,15 +23,9 @@ if TYPE_CHECKING:
 
 
 def choose_file(window: "MainWindow", always_preview: bool = False) -> None:
-    kinds = (
-        _("Data and experiments")
-        + " (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.descent);;"
-        + _("All files")
-        + " (*)"
-    )
-    name, _kind = QFileDialog.getOpenFileName(window, _("Open"), preferences.get("folder", ""), kinds)
-    if name:
-        open_file(window, Path(name), always_preview)
+    usual = _("Data and experiments") + " (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.descent *.toml)"
+    if path := ask_what_to_open(window, usual, _("All files") + " (*)"):
+        open_file(window, path, always_preview)
 
 
 def open_file(window: "MainWindow", path: Path, always_preview: bool = False) -> None:
@@ -49,24 +43,20 @@ def take(window: "MainWindow", offered: QMimeData | None) -> None:
     if files:
         open_file(window, Path(files[0]))
     elif offered and offered.text().strip():
-        _Import(window, partial(read_text, offered.text()), _("Pasted data"), None, False).read(ReadOptions())
+        _Import(window, partial(read_text, offered.text()), _("Pasted data")).read(ReadOptions())
     else:
         window.banner.complain(_("There is no table to paste. Copy some cells first."))
 
 
+@dataclass(eq=False)
 class _Import:
     """The current work is untouched until the very last step."""
 
-    def __init__(
-        self, window: "MainWindow", reader: Reader, title: str, path: Path | None, always_preview: bool
-    ) -> None:
-        self.window, self.reader, self.title, self.path, self.always_preview = (
-            window,
-            reader,
-            title,
-            path,
-            always_preview,
-        )
+    window: "MainWindow"
+    reader: Reader
+    title: str
+    path: Path | None = None
+    always_preview: bool = False
 
     def read(self, options: ReadOptions) -> None:
         self.window.background.read(
@@ -76,10 +66,7 @@ class _Import:
     def _failed(self, error: InputError) -> None:
         choices: dict[str, Callable[[], object]] = {_("Choose how to read it…"): partial(self._preview, None)}
         if isinstance(error, Ambiguous):
-            choices = {
-                label: partial(self.read, options)
-                for label, options in zip(error.labels, error.candidates, strict=True)
-            }
+            choices = {label: partial(self.read, options) for label, options in error.choices.items()}
         self.window.banner.say(str(error), choices, problem=not isinstance(error, Ambiguous))
 
     def _was_read(self, reading: Reading) -> None:
@@ -99,6 +86,6 @@ class _Import:
         if not (reading and experiment and self.window.document.replace_with(experiment, asides=reading.asides)):
             return
         if self.path:
-            remember(self.path)
+            preferences.remember_file(self.path)
         else:
             self.window.document.mark_unsaved()  # the clipboard will not keep it

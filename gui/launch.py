@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from gui.window import MainWindow
 
 
-def start_qt() -> "QApplication":
+def start_qt(unseen: bool = False) -> "QApplication":
+    if unseen and sys.platform == "linux":  # elsewhere there is always a desktop, and only it knows the fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication

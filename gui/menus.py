@@ -1,6 +1,5 @@
 """The menu bar. What a command needs is imported when it is chosen, so that the window opens quickly."""
 
-import importlib
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 
 from gui import preferences, recovery
 from gui.controls.buttons import add_item, filled_on_opening
-from gui.document import recent_files
+from gui.dialogs import pages
 from model import edits, i18n
 from model.data.examples import EXAMPLES, example
 from model.experiment import Experiment, Formula
@@ -23,28 +22,12 @@ Key = QKeySequence.StandardKey
 MOST_UNSAVED_LISTED = 20
 
 
-def _later(name: str, *arguments: Any) -> Callable[[], Any]:
-    """`name` is module.function, under gui."""
-    module, _dot, function = name.rpartition(".")
-    return lambda: getattr(importlib.import_module(f"gui.{module}"), function)(*arguments)
-
-
-def _command(
-    menu: QMenu, text: str, action: Callable[[], object], *keys: Key | str, checked: bool | None = None
-) -> QAction:
-    item = add_item(menu, text, action, checked)
-    bound = [
-        each
-        for key in keys
-        for each in (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)])
-    ]
-    item.setShortcuts(list({each.toString(): each for each in bound}.values()))
-    window = menu.parentWidget()
-    while window and window.parentWidget():
-        window = window.parentWidget()
-    if window and keys:
-        window.addAction(item)  # so that the key works while the menu bar is hidden
-    return item
+def _sequences(keys: tuple[Key | str, ...]) -> list[QKeySequence]:
+    """A standard key is whatever this system uses for it, which may be the same as one that is spelt out."""
+    found: list[QKeySequence] = []
+    for key in keys:
+        found += QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+    return list({each.toString(): each for each in found}.values())
 
 
 class Menus(QMenuBar):
@@ -54,13 +37,17 @@ class Menus(QMenuBar):
         self._file_menu(self.addMenu(_("&File")))
         self._edit_menu(self.addMenu(_("&Edit")))
         self._examples_menu(self.addMenu(_("E&xamples")))
-        filled_on_opening(self.addMenu(_("&Lessons")), lambda menu: _later("guides.menu.fill", menu, window)())
+        filled_on_opening(self.addMenu(_("&Lessons")), self._list_lessons)
         self._view_menu(self.addMenu(_("&View")))
-        help_menu = self.addMenu(_("&Help"))
-        _command(help_menu, _("Keyboard shortcuts"), _later("dialogs.pages.show_shortcuts", window), "F1")
-        _command(help_menu, _("About Descent Lab"), _later("dialogs.pages.show_about", window)).setMenuRole(
-            QAction.MenuRole.AboutRole
-        )
+        self._help_menu(self.addMenu(_("&Help")))
+
+    def _command(
+        self, menu: QMenu, text: str, action: Callable[[], object], *keys: Key | str, checked: bool | None = None
+    ) -> QAction:
+        item = add_item(menu, text, action, checked)
+        item.setShortcuts(_sequences(keys))
+        self.owner.addAction(item)  # so that the key works while the menu bar is hidden
+        return item
 
     def refresh(self) -> None:
         undo_list = self.lab.undo_list
@@ -73,29 +60,39 @@ class Menus(QMenuBar):
         self.clear_points.setEnabled(self.lab.experiment.has_data)
 
     def _file_menu(self, menu: QMenu) -> None:
-        window = self.owner
-        _command(menu, _("New"), lambda: self.document.replace_with(example("blank")), Key.New)
-        self.open = _command(menu, _("Open…"), _later("importing.choose_file", window), Key.Open)
-        _command(menu, _("Open with options…"), _later("importing.choose_file", window, True))
+        self._command(menu, _("New"), partial(self._open_example, "blank"), Key.New)
+        self._command(menu, _("Open…"), self._choose_file, Key.Open)
+        add_item(menu, _("Open with options…"), partial(self._choose_file, always_preview=True))
         filled_on_opening(menu.addMenu(_("Recent files")), self._list_recent)
         filled_on_opening(menu.addMenu(_("Unsaved work")), self._list_unsaved)
-        _command(
-            menu,
-            _("Generate data…"),
-            lambda: _later("dialogs.generator.GeneratorDialog", window, self.document.replace_with)().open(),
-        )
+        add_item(menu, _("Generate data…"), self._generate)
         menu.addSeparator()
-        self.save = _command(menu, _("Save"), self.document.save, Key.Save)
-        _command(menu, _("Save as…"), self.document.save_as, Key.SaveAs, "Ctrl+Shift+S")
-        self.exports = filled_on_opening(
-            menu.addMenu(_("Export")), lambda submenu: _later("export.commands.Exports", window)().fill_menu(submenu)
-        )
+        self._command(menu, _("Save"), self.document.save, Key.Save)
+        self._command(menu, _("Save as…"), self.document.save_as, Key.SaveAs, "Ctrl+Shift+S")
+        filled_on_opening(menu.addMenu(_("Export")), self._list_exports)
         menu.addSeparator()
-        _command(menu, _("Quit"), window.close, Key.Quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        self._command(menu, _("Quit"), self.owner.close, Key.Quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _choose_file(self, always_preview: bool = False) -> None:
+        from gui.importing import choose_file
+
+        choose_file(self.owner, always_preview)
+
+    def _generate(self) -> None:
+        from gui.dialogs.generator import GeneratorDialog
+
+        GeneratorDialog(self.owner, self.document.replace_with).open()
+
+    def _list_exports(self, menu: QMenu) -> None:
+        from gui.export.commands import Exports
+
+        Exports(self.owner).fill_menu(menu)
 
     def _list_recent(self, menu: QMenu) -> None:
-        for path in recent_files():
-            add_item(menu, path.name, _later("importing.open_file", self.owner, path), tip=str(path))
+        from gui.importing import open_file
+
+        for path in preferences.recent_files():
+            add_item(menu, path.name, partial(open_file, self.owner, path), tip=str(path))
         if menu.isEmpty():
             menu.addAction(_("None")).setEnabled(False)
 
@@ -109,27 +106,23 @@ class Menus(QMenuBar):
         add_item(menu, _("Delete all…") if found else _("None"), self._delete_unsaved).setEnabled(bool(found))
 
     def _delete_unsaved(self) -> None:
-        if (
-            QMessageBox.question(self.owner, "Descent Lab", _("Delete all the unsaved work in this list?"))
-            == QMessageBox.StandardButton.Yes
-        ):
+        answer = QMessageBox.question(self.owner, "Descent Lab", _("Delete all the unsaved work in this list?"))
+        if answer == QMessageBox.StandardButton.Yes:
             for path in recovery.unsaved_work():
                 path.unlink(missing_ok=True)
 
     def _edit_menu(self, menu: QMenu) -> None:
         lab = self.lab
-        self.undo, self.redo = (
-            _command(menu, "", lab.undo, Key.Undo),
-            _command(menu, "", lab.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
-        )
+        self.undo = self._command(menu, "", lab.undo, Key.Undo)
+        self.redo = self._command(menu, "", lab.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        _command(
-            menu,
-            _("Paste a table"),
-            lambda: _later("importing.take", self.owner, QApplication.clipboard().mimeData())(),
-            Key.Paste,
-        )
-        self.clear_points = _command(menu, _("Clear the points"), lambda: lab.attempt(edits.clear, _("Clear")))
+        self._command(menu, _("Paste a table"), self._paste, Key.Paste)
+        self.clear_points = add_item(menu, _("Clear the points"), lambda: lab.attempt(edits.clear, _("Clear")))
+
+    def _paste(self) -> None:
+        from gui.importing import take
+
+        take(self.owner, QApplication.clipboard().mimeData())
 
     def _examples_menu(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
@@ -146,34 +139,31 @@ class Menus(QMenuBar):
     def _open_example(self, name: str) -> None:
         self.document.replace_with(example(name))
 
+    def _list_lessons(self, menu: QMenu) -> None:
+        from gui.guides.menu import fill
+
+        fill(menu, self.owner)
+
     def _view_menu(self, menu: QMenu) -> None:
-        window = self.owner
-        _command(
-            menu,
-            _("Present"),
-            lambda: window.present(not window.is_presenting),
-            "F5",
-            "F11",
-            checked=window.is_presenting,
+        window, is_presenting = self.owner, self.owner.is_presenting
+        self._command(
+            menu, _("Present"), partial(window.present, not is_presenting), "F5", "F11", checked=is_presenting
         )
-        _command(menu, _("Settings"), window.toggle_settings, "F9", checked=window.shows_settings)
+        self._command(menu, _("Settings"), window.toggle_settings, "F9", checked=window.shows_settings)
         menu.addSeparator()
-        choices: dict[str, tuple[str, dict[Any, str], Any]] = {
-            "language": ("Language / 语言", i18n.LANGUAGES, i18n.language),
-            "theme": (
-                _("Colours"),
-                {"": _("As the system"), "light": _("Light"), "dark": _("Dark")},
-                preferences.get("theme", ""),
-            ),
-            "size": (
-                _("Text size"),
-                {0.0: _("To suit the screen"), 1.0: "100 %", 1.25: "125 %", 1.5: "150 %"},
-                preferences.get("size", 0.0),
-            ),
-        }
-        for key, (title, options, current) in choices.items():
-            submenu = menu.addMenu(title)
-            for value, text in options.items():
-                add_item(submenu, text, partial(window.prefer, key, value), value == current)
+        self._preference(menu.addMenu("Language / 语言"), "language", i18n.LANGUAGES, i18n.language)
+        themes = {"": _("As the system"), "light": _("Light"), "dark": _("Dark")}
+        self._preference(menu.addMenu(_("Colours")), "theme", themes, preferences.get("theme", ""))
+        sizes = {0.0: _("To suit the screen"), 1.0: "100 %", 1.25: "125 %", 1.5: "150 %"}
+        self._preference(menu.addMenu(_("Text size")), "size", sizes, preferences.get("size", 0.0))
         still = preferences.get("reduced_motion", False)
         add_item(menu, _("Reduce motion"), partial(window.prefer, "reduced_motion", not still), still)
+
+    def _preference(self, menu: QMenu, key: str, options: dict[Any, str], current: object) -> None:
+        for value, text in options.items():
+            add_item(menu, text, partial(self.owner.prefer, key, value), value == current)
+
+    def _help_menu(self, menu: QMenu) -> None:
+        self._command(menu, _("Keyboard shortcuts"), partial(pages.show_shortcuts, self.owner), "F1")
+        about = add_item(menu, _("About Descent Lab"), partial(pages.show_about, self.owner))
+        about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QSettings, QStandardPaths
 
 T = TypeVar("T")
+MOST_RECENT = 10
 
 
 def home() -> Path:
@@ -32,3 +33,13 @@ def get(key: str, default: T) -> T:
 
 def put(key: str, value: object) -> None:
     _store().setValue(key, json.dumps(value))
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in get("recent", list[object]()) if isinstance(name, str)]
+
+
+def remember_file(path: Path) -> None:
+    names = dict.fromkeys(map(str, [path.resolve(), *recent_files()]))
+    put("recent", list(names)[:MOST_RECENT])
+    put("folder", str(path.resolve().parent))

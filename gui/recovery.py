@@ -125,6 +125,5 @@ class Recovery(QObject):
             raise error
         if not self._has_warned:
             self._has_warned = True
-            self._lab.refused.emit(
-                _("No safety copy of your work could be kept, so save it soon. {reason}").format(reason=error)
-            )
+            message = _("No safety copy of your work could be kept, so save it soon. {reason}")
+            self._lab.refuse(message.format(reason=error))

@@ -16,6 +16,7 @@ from gui.background import Background
 from gui.banner import Banner
 from gui.board import Board
 from gui.controls.layouts import column, holding, row
+from gui.dialogs.pages import show_left_out
 from gui.document import Document
 from gui.menus import Menus
 from gui.settings.sidebar import Sidebar
@@ -84,6 +85,7 @@ class MainWindow(QMainWindow):
             self.guide.build()
         self._opening = -1
         self._show_edit()
+        self.board.show_plots(lab.scene)
         self._show_text()
 
     # Showing
@@ -92,7 +94,7 @@ class MainWindow(QMainWindow):
         """The plots first. Text follows once they are painted or, while things move fast, a few times a second."""
         lab, scene = self.lab, self.lab.scene
         with self._keeping_the_keys():
-            self.board.show_scene(scene, slow_panels_too=False)
+            self.board.show_plots(scene)
         is_fast = (lab.is_playing and not lab.playhead.is_slow) or scene.dragging or bool(lab.catching_up)
         if is_fast:
             self.transport.show_scene(scene)
@@ -106,7 +108,7 @@ class MainWindow(QMainWindow):
             self._opening = scene.opening
             self._greet()
         with self._keeping_the_keys():
-            self.board.show_scene(scene)
+            self.board.show_text(scene)
             self.sidebar.refresh()
         self.transport.show_scene(scene)
         self.status.show_scene(scene)
@@ -124,27 +126,23 @@ class MainWindow(QMainWindow):
         """When the focused widget is hidden, Qt passes the focus to the next control, which would then take →."""
         focused = self.focusWidget()
         yield
-        if (
-            focused
-            and focused is not self.focusWidget()
-            and not focused.isVisible()
-            and (centre := self.centralWidget())
-        ):
+        was_passed_on = focused and focused is not self.focusWidget() and not focused.isVisible()
+        if was_passed_on and (centre := self.centralWidget()):
             centre.setFocus()
 
     def _greet(self) -> None:
         """One line saying what to do with what has just been opened."""
         experiment, note, self.note_on_opening = self.lab.experiment, self.note_on_opening, ""
-        example = EXAMPLES.get(experiment.example or "")
-        usual = (
-            _("Press → to take one step, or Space to play.")
-            if experiment.has_data
-            else _("Type a formula on the left and press Enter, then press → to step.")
-        )
+        if example := EXAMPLES.get(experiment.example or ""):
+            hint = _(example.hint)
+        elif experiment.has_data:
+            hint = _("Press → to take one step, or Space to play.")
+        else:
+            hint = _("Type a formula on the left and press Enter, then press → to step.")
         is_new_here = experiment.example == "first-steps" and not preferences.get("lessons", dict[str, Any]())
         offer = {_("Start lesson 1"): lambda: self.start_lesson("1")} if is_new_here else {}
         quiet = self.guide or self.is_presenting
-        self.banner.hint("" if quiet else f"{_(example.hint) if example else usual}  {note}".strip(), offer)
+        self.banner.hint("" if quiet else f"{hint}  {note}".strip(), offer)
 
     def _show_edit(self) -> None:
         if self.lab.is_dragging:
@@ -163,24 +161,20 @@ class MainWindow(QMainWindow):
         self.setWindowModified(document.is_modified and not document.is_shelved)
 
     def show_sidebar(self) -> None:
-        self.sidebar.show_only(self.guide.settings if self.guide else None if self.shows_settings else ())
+        usual = None if self.shows_settings else ()
+        self.sidebar.show_only(self.guide.settings if self.guide else usual)
 
     def _show_refusal(self, reason: str) -> None:
         self.banner.complain(reason)
 
     def _show_left_out(self) -> None:
-        from gui.dialogs.pages import show_left_out
-
         show_left_out(self, self.lab.experiment, self.document.asides)
 
     def report_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.getLogger("descent-lab").error("Unexpected error", exc_info=(kind, error, trace))
         message = _("Something went wrong: {error}. Your work is still here. The details are in {log}.")
-        QTimer.singleShot(
-            0,
-            self,
-            lambda: self.banner.complain(message.format(error=repr(error), log=preferences.home() / "errors.log")),
-        )
+        message = message.format(error=repr(error), log=preferences.home() / "errors.log")
+        QTimer.singleShot(0, self, lambda: self.banner.complain(message))  # this may be any thread, or mid-paint
 
     # Commands
 
@@ -194,11 +188,8 @@ class MainWindow(QMainWindow):
     def present(self, on: bool) -> None:
         self.is_presenting, self.shows_settings = on, not on
         self.build()
-        self.setWindowState(
-            self.windowState() | Qt.WindowState.WindowFullScreen
-            if on
-            else self.windowState() & ~Qt.WindowState.WindowFullScreen
-        )
+        state, full_screen = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | full_screen if on else state & ~full_screen)
 
     def toggle_settings(self) -> None:
         self.shows_settings = not self.shows_settings

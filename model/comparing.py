@@ -1,7 +1,7 @@
 """Changes to the list of runs, and what to call each run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from model import limits, rates
 from model.experiment import Experiment, Run
@@ -88,10 +88,17 @@ def all_optimisers(experiment: Experiment, track: Track) -> Experiment:
     return _replacing(experiment, [replace(experiment.run, optimiser=name, alpha=None) for name in OPTIMISERS])
 
 
-COMPARISONS: dict[str, Callable[[Experiment, Track], Experiment]] = {
-    N_("Three learning rates"): three_rates,
-    N_("Batch, mini-batch, stochastic"): three_batch_sizes,
-    N_("All optimisers"): all_optimisers,
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    runs_like: Callable[[Experiment, Track], Experiment]  # from the selected run's track
+    needs_data: bool = False
+
+
+COMPARISONS = {  # by their names in lesson files
+    "rates": Comparison(N_("Three learning rates"), three_rates),
+    "batches": Comparison(N_("Batch, mini-batch, stochastic"), three_batch_sizes, needs_data=True),
+    "optimisers": Comparison(N_("All optimisers"), all_optimisers),
 }
 
 

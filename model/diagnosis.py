@@ -53,9 +53,8 @@ def _plain_state(moment: Moment) -> State | None:
     if plan.batches:
         return "noisy" if (stop and stop.cause == "noisy") or progress.wanders(at) else None
     leaps_about = stop == Stop(at, "hopeless") and not _barely_moves(moment)
-    return (
-        "oscillating" if leaps_about or progress.reverses(at) or progress.climbs(at) or progress.wanders(at) else None
-    )
+    overshoots = progress.reverses(at) or progress.climbs(at)
+    return "oscillating" if leaps_about or overshoots or progress.wanders(at) else None
 
 
 def _blows_up(moment: Moment) -> bool:

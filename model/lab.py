@@ -17,10 +17,9 @@ from model.limits import InputError
 from model.long_work import Report
 from model.playhead import Playhead
 from model.scene import Scene
-from model.teaching.board import STAGES
 from model.timeline import Timeline
 from model.undo import UndoList
-from model.view import Pointer, View
+from model.view import Pointer, Stage, View
 from model.worker import Job, Result, Task, Worker
 
 FRAME = 0.016  # seconds
@@ -73,7 +72,10 @@ class Lab(QObject):
         try:
             self.edit(change(self.experiment), label)
         except InputError as error:
-            self.refused.emit(str(error))
+            self.refuse(str(error))
+
+    def refuse(self, reason: str) -> None:
+        self.refused.emit(reason)
 
     @property
     def is_dragging(self) -> bool:
@@ -151,7 +153,7 @@ class Lab(QObject):
     def step(self) -> None:
         """One iteration or, when walking, one stage of it."""
         stage = -1 if self.pointer.stage is None else self.pointer.stage
-        if self.view.walk and self.scene.regression and not self.is_playing and stage + 1 < len(STAGES):
+        if self.view.walk and self.scene.regression and not self.is_playing and stage < Stage.UPDATE:
             self.point(stage=stage + 1)
             return
         here, timeline = self.place, self.scene.timeline

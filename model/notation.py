@@ -2,8 +2,11 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from model.arrays import Floats
 from model.i18n import _
 from model.limits import InputError
 
@@ -30,6 +33,20 @@ def operand(value: float, digits: int = 4) -> str:
 
 def vector(values: Iterable[float], digits: int = 4) -> str:
     return "(" + ", ".join(number(value, digits) for value in values) + ")"
+
+
+def digits_apart(first: float, second: float, least: int) -> int:
+    """How many digits it takes for two numbers to look different, if a readable count will do."""
+    return next((digits for digits in range(least, 12) if number(first, digits) != number(second, digits)), least)
+
+
+def without_dust(values: Floats) -> Floats:
+    """What rounding has left of an exact 0 is shown as 0."""
+    return np.where(np.abs(values) < 1e-13 * np.abs(values).max(), 0.0, values)
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)
 
 
 def roughly(count: float) -> str:

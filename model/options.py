@@ -88,7 +88,8 @@ def _with_columns(experiment: Experiment, options: Namespace) -> Experiment:
         features = _feature_names(table, options.features)
     else:
         features = model.features if same_target else dataset.default_features(table, target)
-    kind = kind or (model.kind if same_target else "logistic" if target.is_text else "linear")
+    suiting_kind = "logistic" if target.is_text else "linear"
+    kind = kind or (model.kind if same_target else suiting_kind)
     if kind == "linear" and options.positive is not None:
         raise InputError(_("A positive class only applies to the logistic model."))
     return experiment.with_model(

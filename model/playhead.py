@@ -19,7 +19,7 @@ class Playhead:
     _owed: float = 0.0  # the part of a step that has come due
 
     def goal(self, timeline: Timeline) -> int:
-        wanted = timeline.end_or_room if self.mode == "flat out" else self.wanted
+        wanted = timeline.ends_by if self.mode == "flat out" else self.wanted
         return min(wanted, timeline.last_cursor(self.past_divergence))
 
     def move_to(self, cursor: int, animate: bool = False) -> None:
@@ -49,6 +49,6 @@ class Playhead:
         shown = timeline.computed_up_to(self.goal(timeline))
         if self.mode == "flat out":
             self.wanted = max(self.wanted, shown)
-        if self.mode != "paused" and shown >= timeline.end_or_room:
+        if self.mode != "paused" and shown >= timeline.ends_by:
             self.wanted, self.mode = shown, "paused"
         return shown

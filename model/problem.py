@@ -19,7 +19,7 @@ from model.maths.landscape import Landscape
 from model.maths.losses import CROSS_ENTROPY, SQUARED_ERROR
 from model.maths.objective import Cost, Objective, triangular_factor
 from model.maths.sketch import sketch_of
-from model.notation import subscript
+from model.notation import first_few, subscript
 
 
 class Problem:
@@ -34,11 +34,22 @@ class Problem:
     best_cost: float | None = None
     curvatures: Floats  # the eigenvalues of J's second derivatives at the optimum, largest first
     directions: Floats  # and their directions, as rows
+    rank: int  # less than the number of parameters if many fits are equally good
 
     @property
     def sketch(self) -> Cost:
         """J for drawing pictures, where thousands of values are needed at once."""
         return self.objective
+
+    @property
+    def narrowness(self) -> float:
+        """The length of a contour near the optimum, over its width."""
+        return math.sqrt(float(self.curvatures[0]) / self.gentlest)
+
+    @property
+    def gentlest(self) -> float:
+        """The smallest curvature near the optimum, among the directions in which J changes at all."""
+        return max(float(self.curvatures[self.rank - 1]), 1e-300)
 
     def cost(self, theta: Floats) -> float:
         with np.errstate(all="ignore"):
@@ -48,8 +59,7 @@ class Problem:
         """These parameters, as they are descended now."""
         if len(theta) != len(self.names):
             message = _("The start needs {count} numbers ({names}), not {given}.")
-            names = ", ".join(self.names[:8]) + (", …" if len(self.names) > 8 else "")
-            raise InputError(message.format(count=len(self.names), names=names, given=len(theta)))
+            raise InputError(message.format(count=len(self.names), names=first_few(self.names, 8), given=len(theta)))
         return Start(tuple(theta.tolist()), self.basis)
 
     def theta_of(self, start: Start | None) -> Floats:
@@ -68,7 +78,7 @@ class Terrain(Problem):
     def __init__(self, formula: Formula) -> None:
         self.objective = Landscape(formula.text)
         self.names, self.is_quadratic = self.objective.names, self.objective.is_quadratic
-        self.default_start = np.ones(len(self.names))
+        self.default_start, self.rank = np.ones(len(self.names)), len(self.names)
         self.box: Box = formula.box or (-3.0, 3.0, -3.0, 3.0)
         curvatures, directions = np.linalg.eigh(self.objective.hessian(self.default_start))
         self.curvatures, self.directions = curvatures[::-1], directions.T[::-1]
@@ -113,7 +123,7 @@ class Regression(Problem):
         self.basis = self._standardised if model.standardise else self._standardised.in_own_units
         self.names, self.default_start = _parameter_names(self.basis), np.zeros(len(terms))
         self.all_rows = self._objective(self.basis, features, y, model.l2)
-        self.objective = _quickest(self.all_rows)
+        self.objective = self.all_rows.condensed()
         self.exact: Exact | None = None
         self._solve(features, y)
 
@@ -131,16 +141,14 @@ class Regression(Problem):
         if not self.model.standardise and objective.penalty is None:
             # Scaling does not change the best fit, but it does change how many digits of it survive.
             basis = self._standardised
-            objective = _quickest(self._objective(basis, features, y, 0.0))
+            objective = self._objective(basis, features, y, 0.0).condensed()
         solution = exact.solve(objective)
         self.rank, self.separation = solution.rank, solution.separation
         self.factor = triangular_factor(self.objective.X) if self.is_logistic else self.objective.X
         best = self.default_start
         if solution.theta is not None:
-            best, self.best_cost = (
-                basis.convert(solution.theta, self.basis),
-                objective.cost_and_gradient(solution.theta)[0],
-            )
+            best = basis.convert(solution.theta, self.basis)
+            self.best_cost = objective.cost_and_gradient(solution.theta)[0]
             self.exact = Exact(Fit(basis, solution.theta), self.best_cost, solution.newton_steps)
         self.curvatures, self.directions = exact.curvatures(self.objective, best)
         self.goal = self._goal(best) if self.exact else None
@@ -162,6 +170,11 @@ class Regression(Problem):
     @property
     def is_unique(self) -> bool:
         return self.rank == len(self.names)
+
+    @property
+    def is_scaled(self) -> bool:
+        """With no feature there is nothing to standardise, whatever the setting."""
+        return self.model.standardise and bool(self.dataset.feature_names)
 
     @cached_property
     def steepest(self) -> float:
@@ -199,7 +212,7 @@ class Regression(Problem):
         if not held_out.any():
             return None
         X = self.basis.design(self.dataset.features[held_out])
-        return _quickest(replace(self.all_rows, X=X, y=self.dataset.y[held_out], m=len(X), penalty=None))
+        return replace(self.all_rows, X=X, y=self.dataset.y[held_out], m=len(X), penalty=None).condensed()
 
     @cached_property
     def sketch(self) -> Cost:
@@ -229,10 +242,6 @@ class Regression(Problem):
 
     def measure(self, fit: Fit, threshold: float, test: bool = False) -> dict[str, float | None]:
         return metrics.measure_all(self.metrics, self.predictions(fit, threshold, test))
-
-
-def _quickest(objective: Objective) -> Objective:
-    return objective.condensed() if objective.loss is SQUARED_ERROR else objective
 
 
 def _parameter_names(basis: Basis) -> tuple[str, ...]:

@@ -146,9 +146,7 @@ class Progress:
         """Has even the gentlest direction had time to be descended?"""
         if not isinstance(self.problem, Regression) or self.plan.optimiser.stable_below is None:
             return True
-        return (
-            self.plan.alpha_at(at) * self.plan.optimiser.gain * self.problem.curvatures[self.problem.rank - 1] * at > 5
-        )
+        return self.plan.alpha_at(at) * self.plan.optimiser.gain * self.problem.gentlest * at > 5
 
     def steps_left(self, at: int, within: float = TOLERANCE) -> float | None:
         """An estimate of the steps needed to come this close. None if there is nothing to go by."""

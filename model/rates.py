@@ -31,8 +31,7 @@ def automatic_alpha(problem: Problem, optimiser: Optimiser, batches: Batches | N
         return 1.0
     alpha = 1 / steepest
     if problem.goal:
-        rank = problem.rank if isinstance(problem, Regression) else len(start)
-        alpha = min(alpha, PACE / optimiser.gain / max(float(problem.curvatures[rank - 1]), 1e-300))
+        alpha = min(alpha, PACE / optimiser.gain / problem.gentlest)
     if batches:
         assert isinstance(problem, Regression)
         alpha = min(alpha, 0.5 / optimiser.gain / _steepest_batch(problem, batches))

@@ -8,25 +8,24 @@ from model.data.terms import Fit
 from model.experiment import Experiment
 from model.i18n import _
 from model.notation import number
-from model.problem import Regression
-from model.teaching.advice import advise
+from model.problem import Problem, Regression, Terrain
+from model.teaching.advice import Advice, advise
 from model.teaching.equation import equation, remarks, undefined_metrics
 from model.track import Moment
 
 
 def summary(experiment: Experiment, moment: Moment) -> dict[str, Any]:
     """Strict JSON: whatever is not a finite number is null."""
-    problem, advice, stop = moment.track.problem, advise(moment), moment.stop
+    return _finite(_results(experiment, moment) | {"diagnosis": _diagnosis(advise(moment))})
+
+
+def _results(experiment: Experiment, moment: Moment) -> dict[str, Any]:
+    problem, stop = moment.track.problem, moment.stop
     assert stop
     descent: dict[str, Any] = {"iterations": moment.iteration, "stop": stop.reported, "alpha": moment.track.plan.alpha}
     descent |= {"loss": moment.cost, "theta": moment.theta.tolist()}
-    report: dict[str, Any] = {
-        "rows_used": None,
-        "rows_skipped": None,
-        "terms": list(problem.names),
-        "descent": descent,
-        "exact": None,
-    }
+    report: dict[str, Any] = {"rows_used": None, "rows_skipped": None, "terms": list(problem.names)}
+    report |= {"descent": descent, "exact": None}
     if isinstance(problem, Regression):
         dataset, exact = problem.dataset, problem.exact
         report |= {"rows_used": len(dataset), "rows_skipped": dataset.skipped, "rows_test": len(dataset) - problem.m}
@@ -37,8 +36,12 @@ def summary(experiment: Experiment, moment: Moment) -> dict[str, Any]:
         report["notes"] = remarks(problem) + undefined_metrics(problem, *measured)
     elif problem.goal:
         report["exact"] = {"loss": problem.best_cost, "theta": problem.goal.best.tolist()}
+    return report
+
+
+def _diagnosis(advice: Advice) -> dict[str, Any]:
     diagnosis = advice.diagnosis
-    report["diagnosis"] = {
+    return {
         "state": diagnosis.state,
         "alpha_limit": diagnosis.alpha_limit,
         "distance": diagnosis.gap,
@@ -46,7 +49,6 @@ def summary(experiment: Experiment, moment: Moment) -> dict[str, Any]:
         "message": advice.message,
         "remedy": advice.remedy and advice.remedy.label,
     }
-    return _finite(report)
 
 
 def _described(problem: Regression, fit: Fit, threshold: float) -> dict[str, Any]:
@@ -68,16 +70,12 @@ def _finite(value: Any) -> Any:
 
 
 def readable(experiment: Experiment, moment: Moment) -> str:
-    report, problem, advice = summary(experiment, moment), moment.track.problem, advise(moment)
+    report, problem, advice = _finite(_results(experiment, moment)), moment.track.problem, advise(moment)
     descent, exact = report["descent"], report["exact"] or {}
-    lines = _about_data(problem) if isinstance(problem, Regression) else [f"J = {problem.objective.written}"]  # type: ignore[attr-defined]
-    how = _("{optimiser}, α = {alpha}, {iterations:,} iterations")
+    plan, how = moment.track.plan, _("{optimiser}, α = {alpha}, {iterations:,} iterations")
+    lines = _about(problem)
     lines.append(
-        how.format(
-            optimiser=_(moment.track.plan.optimiser.title),
-            alpha=number(descent["alpha"], 6),
-            iterations=moment.iteration,
-        )
+        how.format(optimiser=_(plan.optimiser.title), alpha=number(plan.alpha, 6), iterations=moment.iteration)
     )
     lines += ["", _("{state}: {message}").format(state=advice.headline, message=advice.message)]
     lines += [_("Try: {remedy}").format(remedy=advice.remedy.label)] if advice.remedy else []
@@ -92,23 +90,26 @@ def readable(experiment: Experiment, moment: Moment) -> str:
     return "\n".join(lines)
 
 
-def _about_data(problem: Regression) -> list[str]:
+def _about(problem: Problem) -> list[str]:
+    if isinstance(problem, Terrain):
+        return [f"J = {problem.objective.written}"]
+    assert isinstance(problem, Regression)
     dataset = problem.dataset
-    what = (
-        _("Logistic regression: is {target} “{positive}”?") if dataset.classes else _("Linear regression of {target}")
-    )
-    counts = _("{used:,} rows used, {test:,} of them for testing; {skipped:,} left out for missing values")
-    if not problem.test:
-        counts = (
-            _("{used:,} rows used; {skipped:,} left out for missing values") if dataset.skipped else _("{used:,} rows")
-        )
-    return [
-        what.format(target=dataset.target_name, positive=(dataset.classes or ("", ""))[1]),
-        counts.format(used=len(dataset), test=len(dataset) - problem.m, skipped=dataset.skipped),
-    ]
+    if dataset.classes:
+        what = _("Logistic regression: is {target} “{positive}”?")
+        what = what.format(target=dataset.target_name, positive=dataset.classes[1])
+    else:
+        what = _("Linear regression of {target}").format(target=dataset.target_name)
+    if problem.test:
+        counts = _("{used:,} rows used, {test:,} of them for testing; {skipped:,} left out for missing values")
+    elif dataset.skipped:
+        counts = _("{used:,} rows used; {skipped:,} left out for missing values")
+    else:
+        counts = _("{used:,} rows")
+    return [what, counts.format(used=len(dataset), test=len(dataset) - problem.m, skipped=dataset.skipped)]
 
 
-def _figures(problem: Any, descent: dict[str, Any], exact: dict[str, Any]) -> list[tuple[str, Any, Any]]:
+def _figures(problem: Problem, descent: dict[str, Any], exact: dict[str, Any]) -> list[tuple[str, Any, Any]]:
     def labelled(part: dict[str, Any]) -> list[tuple[str, Any]]:
         if not isinstance(problem, Regression):
             return [*zip(problem.names, part["theta"], strict=True), ("J", part["loss"])]

@@ -9,7 +9,7 @@ import numpy as np
 from model import limits
 from model.arrays import Bools
 from model.experiment import StopRule
-from model.maths.descent import HUGE, Block
+from model.maths.descent import HUGE, Block, Plan
 from model.problem import Regression, Terrain
 from model.progress import PATIENCE, SETTLING_TIME, Progress
 from model.rates import stable_limit
@@ -47,11 +47,8 @@ def _stops(progress: Progress, rule: StopRule, block: Block) -> Iterator[Stop]:
     def first_where(found: Bools, cause: Cause) -> list[Stop]:
         return [Stop(block.first + int(found.argmax()), cause)] if found.any() else []
 
-    plan = progress.plan
-    # A decaying α or an unlucky batch can send J far up and still bring it back.
-    plainly = 1e100 if plan.decay else 1e12 if plan.batches else 1e6
     growth = progress.growth(block.first, block.last)
-    yield from first_where((growth > plainly) | (growth < -1e12), "diverged")
+    yield from first_where((growth > _past_return(progress.plan)) | (growth < -1e12), "diverged")
     if rule.kind == "iterations":
         yield from first_where(np.arange(block.first, block.last + 1) == rule.value, "iterations")
     elif rule.kind == "converged":
@@ -64,6 +61,13 @@ def _stops(progress: Progress, rule: StopRule, block: Block) -> Iterator[Stop]:
                 yield Stop(at, cause)
     if block.broke:
         yield Stop(block.last, "domain" if _left_domain(progress) else "diverged")
+
+
+def _past_return(plan: Plan) -> float:
+    """The growth of J that counts as diverged. A decaying α or an unlucky batch can send J far up and bring it back."""
+    if plan.decay:
+        return 1e100
+    return 1e12 if plan.batches else 1e6
 
 
 def _is_small(progress: Progress, rule: StopRule, block: Block) -> Bools:

@@ -6,7 +6,7 @@ import numpy as np
 
 from model.arrays import Floats
 from model.long_work import Report
-from model.maths.descent import begin, descend
+from model.maths.descent import blocks_up_to
 from model.rates import automatic_alpha, stable_limit
 from model.track import Track
 
@@ -26,10 +26,7 @@ def sweep(track: Track, steps: int, report: Report) -> Sweep:
     alphas = np.array([float(f"{10 ** (k / 10):.2g}") for k in range(first, first + 43)])
     costs = np.empty(len(alphas))
     for k, alpha in enumerate(alphas):
-        trial = replace(plan, alpha=float(alpha))
-        block = begin(trial)
-        while block.last < steps and not block.broke:
+        for block in blocks_up_to(replace(plan, alpha=float(alpha)), steps, track.brief_block):
             report((k + block.last / steps) / len(alphas))
-            block = descend(trial, block, min(track.brief_block, steps - block.last))
         costs[k] = np.inf if block.broke else problem.cost(block.thetas[-1])
     return Sweep(alphas, costs, problem.cost(plan.start))

@@ -13,7 +13,7 @@ from model import limits
 from model.data.dataset import Dataset, select
 from model.experiment import Experiment, Formula
 from model.limits import InputError
-from model.long_work import Report
+from model.long_work import Report, unwatched
 from model.maths.descent import Block, descend, join
 from model.problem import Problem, Regression, Terrain
 from model.track import Track
@@ -92,20 +92,19 @@ class Timeline:
     @property
     def end(self) -> int | None:
         """The cursor at which the last run stops, once that is known."""
-        ends = [self._cursor_at(track, track.stop.iteration) for track in self.tracks.values() if track.stop]
-        return min(max(ends, default=0), self.room) if len(ends) == len(self.tracks) else None
+        return self.ends_by if all(track.stop for track in self.tracks.values()) else None
+
+    @property
+    def ends_by(self) -> int:
+        """Where running on heads for: the end or, until that is known, the latest that it can be."""
+        ends = (self._cursor_at(track, track.stops_by) for track in self.tracks.values())
+        return min(max(ends, default=0), self.room)
 
     @property
     def room(self) -> int:
         """The last cursor that the limits allow, for all runs together."""
         each = sum(track.history.bytes_per_iteration for track in self.tracks.values())
         return min(limits.ITERATIONS, limits.HISTORY_BYTES // each - 1) if each else 0
-
-    @property
-    def end_or_room(self) -> int:
-        """Where running on heads for: the end or, until that is known, as far as the limits allow."""
-        end = self.end
-        return self.room if end is None else end
 
     @property
     def all_diverged(self) -> bool:
@@ -158,10 +157,10 @@ class Timeline:
         for colour, block in blocks.items():
             self.tracks[colour].extend(block)
 
-    def reach(self, cursor: int | None = None, report: Report = lambda share: None) -> int:
+    def reach(self, cursor: int | None = None, report: Report = unwatched) -> int:
         """With no window to keep alive: compute up to the cursor, or to the end, and say where that got."""
         while True:
-            goal = min(self.last_cursor(past_divergence=cursor or 0), self.end_or_room if cursor is None else cursor)
+            goal = min(self.last_cursor(past_divergence=cursor or 0), self.ends_by if cursor is None else cursor)
             done = self.computed_up_to(goal)
             if done == goal:
                 return goal

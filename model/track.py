@@ -1,6 +1,5 @@
 """One run of one problem: its plan, what has been computed of it, and where it stops."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +12,7 @@ from model.history import History
 from model.i18n import _
 from model.limits import InputError
 from model.maths.batches import Batches
-from model.maths.descent import Block, Plan, begin, descend
+from model.maths.descent import Block, Plan, begin
 from model.maths.optimisers import OPTIMISERS
 from model.notation import vector
 from model.problem import Problem, Regression
@@ -60,24 +59,23 @@ class Track:
         """No iteration after this one can exist."""
         return self.history.last if self.history.broke else self.room
 
+    @property
+    def stops_by(self) -> int:
+        """The iteration at which it stops or, until that is known, the latest at which it can."""
+        if self.stop:
+            return self.stop.iteration
+        return int(self.run.stop.value) if self.run.stop.kind == "iterations" else self.room
+
     @cached_property
     def brief_block(self) -> int:
         """A number of steps that takes about a millisecond."""
-        problem, batches = self.problem, self.plan.batches
-        if not isinstance(problem, Regression):
-            return 32
-        rows = batches.size if batches else len(problem.objective.y)
-        return max(1, 1_000_000 // (10_000 + rows * (len(problem.names) + 20 * problem.is_logistic)))
+        return max(1, 1_000_000 // self.plan.effort)
 
-    def finish(self, report: Callable[[int], None] = lambda iteration: None) -> Stop:
-        """Descend here and now until the run stops, in ever longer blocks."""
-        last = int(self.run.stop.value) if self.run.stop.kind == "iterations" else self.room
-        while not self.stop:
-            done = self.history.last
-            steps = min(max(self.brief_block, done // 16), 32 * self.brief_block, last - done)
-            self.extend(descend(self.plan, self.history.newest, steps))
-            report(self.history.last)
-        return self.stop
+    @cached_property
+    def best_cost(self) -> float | None:
+        """As it is shown: that of a perfect fit is 0, and not what rounding has left of it."""
+        best = self.problem.best_cost
+        return 0.0 if best and abs(best) < 1e-20 * abs(self.history.costs[0]) else best
 
     def rows_seen(self, iterations: Ints | int) -> Ints | int:
         if self.plan.batches:

@@ -1,6 +1,7 @@
 """How the experiment is being looked at. None of this changes a number."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal
 
 from model.arrays import Floats, Ints
@@ -36,6 +37,15 @@ class Trace:
     first_difference: int | None
 
 
+class Stage(IntEnum):
+    """Of a step that is taken slowly."""
+
+    PREDICT = 0
+    ERRORS = 1
+    GRADIENT = 2
+    UPDATE = 3
+
+
 @dataclass(frozen=True, eq=False)
 class Pointer:
     """What the user is pointing at in one panel, for the others to show too."""
@@ -43,7 +53,7 @@ class Pointer:
     theta: Floats | None = None
     row: int | None = None  # of the table
     angle: float | None = None  # of the direction arrow, in radians; None is straight downhill
-    stage: int | None = None  # of the step being walked through
+    stage: int | None = None  # the Stage of the step being walked through
     is_asked_to_guess: bool = False  # then a click on the contour says where the next jump will land
     guess: Floats | None = None
     trace: Trace | None = None

@@ -189,7 +189,9 @@ def test_one_row_too_long_is_kept_as_missing():
 def test_ambiguous(typed, readings):
     with pytest.raises(Ambiguous) as asked:
         read_text(typed)
-    assert [read_text(typed, each).table.columns[0].values.tolist() for each in asked.value.candidates] == readings
+    assert [
+        read_text(typed, each).table.columns[0].values.tolist() for each in asked.value.choices.values()
+    ] == readings
 
 
 @pytest.mark.parametrize(

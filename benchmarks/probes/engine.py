@@ -1,7 +1,6 @@
 """Our engine, run as `descent-lab fit` runs it: history kept, and divergence watched for."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,13 +9,12 @@ from benchmarks.probes import textbook
 from benchmarks.probes.timing import median_of, step_rate
 from model.data.table import Table
 from model.experiment import Experiment, Model, Run, StopRule
-from model.problem import Problem
 from model.timeline import Timeline
-from model.track import Track
 
 
-def track_of(problem: Problem, run: Run, steps: int) -> Track:
-    return Track(problem, replace(run, alpha=textbook.ALPHA, stop=StopRule("iterations", steps)))
+def timeline_of(posed: Timeline, steps: int) -> Timeline:
+    """The same problem, with a run of this many steps that is ready to go."""
+    return Timeline.of(posed.experiment.with_run(alpha=textbook.ALPHA, stop=StopRule("iterations", steps)), posed)
 
 
 def rate(recipe: tuple[str, int, int, int], batch_size: int | None = None) -> dict[str, float]:
@@ -25,11 +23,10 @@ def rate(recipe: tuple[str, int, int, int], batch_size: int | None = None) -> di
     table = Table.of(dict(zip(data.names, [*features.T, y], strict=True)))
     model = Model("y", tuple(data.names[:-1]), "linear" if data.kind == "linear" else "logistic")
     experiment = Experiment(table, model, (run,))
-    problem = Timeline.of(experiment).problem
-    assert problem
-    figures = {"rate": step_rate(lambda steps: track_of(problem, run, steps).finish)}
+    posed = Timeline.checked(experiment)
+    figures = {"rate": step_rate(lambda steps: timeline_of(posed, steps).reach)}
     if batch_size is None:
-        _check_against_the_textbook(data, track_of(problem, run, 5))
+        _check_against_the_textbook(data, timeline_of(posed, 5))
         figures["set-up"] = median_of(lambda: _seconds_to_set_up(experiment), 3, 0.3)
     return figures
 
@@ -40,9 +37,10 @@ def _seconds_to_set_up(experiment: Experiment) -> float:
     return time.perf_counter() - started
 
 
-def _check_against_the_textbook(data: Data, track: Track) -> None:
+def _check_against_the_textbook(data: Data, timeline: Timeline) -> None:
     """A ratio only means something if both did the same work."""
-    track.finish()
+    timeline.reach()
+    track = timeline.tracks[0]
     thetas, costs = zip(*textbook.descend(data.kind, *textbook.design(data), steps=5), strict=True)
     np.testing.assert_allclose(track.history.thetas[:5], thetas, rtol=1e-6, atol=1e-12)
     np.testing.assert_allclose(track.history.costs[:5], costs, rtol=1e-6)

@@ -6,7 +6,7 @@ from itertools import product
 
 from PySide6.QtCore import QPointF
 
-from benchmarks.probes.engine import track_of
+from benchmarks.probes.engine import timeline_of
 from benchmarks.probes.timing import median_of, step_rate
 from benchmarks.probes.user import Grip, User, click, holding
 from gui.controls.space import Space
@@ -84,9 +84,7 @@ def optimisers(user: User) -> Timings:
 
 
 def _engine_step(user: User) -> tuple[float]:
-    problem, run = user.lab.scene.problem, user.lab.experiment.run
-    assert problem
-    return (1000 / step_rate(lambda steps: track_of(problem, run, steps).finish, 0.005),)
+    return (1000 / step_rate(lambda steps: timeline_of(user.lab.scene.timeline, steps).reach, 0.005),)
 
 
 def lessons(user: User) -> Timings:

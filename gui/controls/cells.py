@@ -22,19 +22,22 @@ class Cells(QAbstractTableModel):
 
     def show_table(self, table: Table) -> bool:
         """Says whether the columns are others than before. If they are not, the view keeps its place."""
-        old, new, same_columns = len(self.table), len(table), table.names == self.table.names
-        if not same_columns:
+        old, new, other_columns = len(self.table), len(table), table.names != self.table.names
+        if other_columns:
             self.beginResetModel()
-        elif new != old:
-            (self.beginInsertRows if new > old else self.beginRemoveRows)(
-                QModelIndex(), min(old, new), max(old, new) - 1
-            )
-        self.table = table
-        if not same_columns:
+            self.table = table
             self.endResetModel()
-        elif new != old:
-            (self.endInsertRows if new > old else self.endRemoveRows)()
-        return not same_columns
+        elif new > old:
+            self.beginInsertRows(QModelIndex(), old, new - 1)
+            self.table = table
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(QModelIndex(), new, old - 1)
+            self.table = table
+            self.endRemoveRows()
+        else:
+            self.table = table
+        return other_columns
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.table)

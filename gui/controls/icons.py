@@ -37,7 +37,10 @@ def icon(name: str, colour: str | None = None) -> QIcon:
         for shape in _SHAPES[name]:
             values = [float(word) for word in shape.split()]
             points = QPolygonF([QPointF(x, y) for x, y in zip(values[::2], values[1::2], strict=True)])
-            (painter.drawPolygon if points.isClosed() else painter.drawPolyline)(points)
+            if points.isClosed():
+                painter.drawPolygon(points)
+            else:
+                painter.drawPolyline(points)
     drawn = QIcon(pixmap)
     drawn.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint a run's colour
     return drawn

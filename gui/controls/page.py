@@ -58,7 +58,10 @@ class Page(Text, Panel):
         key = self.key(scene)
         if key != self._key:
             self._key = key
-            self._errand.run(scene) if self.reads_every_row else self.display(self._write_or_explain(scene))
+            if self.reads_every_row:
+                self._errand.run(scene)
+            else:
+                self.display(self._write_or_explain(scene))
 
     def _write_or_explain(self, scene: Scene) -> str:
         return self.write(scene) if scene.moment else paragraph(scene.timeline.trouble, quiet=True)

@@ -7,14 +7,15 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QAccessible, QFont, QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QAccessible, QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 
 from gui import theme
 from gui.controls import writing
 from gui.controls.axis import Axis
-from gui.controls.buttons import tool_button
+from gui.controls.buttons import as_tip, tool_button
 from gui.controls.canvas import Canvas, Frame, pen
+from gui.controls.captions import draw_captions
 from gui.controls.panel import Panel
 from model.arrays import Floats
 from model.experiment import Box
@@ -201,17 +202,11 @@ class Plot(pg.PlotWidget, Panel):
         return self._backdrop[1]
 
     def _draw_captions(self, painter: QPainter) -> None:
-        (headline, note), metrics = self.captions(), self.fontMetrics()
+        headline, note = self.captions()
         note = note or ("" if self.is_exporting else self.instruction())
         if QAccessible.isActive():
             self.setAccessibleDescription(f"{headline} {note}")
-        left, room, baseline = 8, self.width() - 18, metrics.ascent() + 3
-        note_room = min(
-            metrics.horizontalAdvance(note), max(room - metrics.horizontalAdvance(headline) - 16, room // 2)
-        )
-        headline_room = room - note_room - 8 * bool(note)
-        _write_within(painter, QPointF(left, baseline), headline, headline_room, theme.colours.text)
-        _write_within(painter, QPointF(left + room - note_room, baseline), note, note_room + 1, theme.colours.muted)
+        draw_captions(painter, self.width(), headline, note)
 
     def draw_grid(self, canvas: Canvas) -> None:
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -250,17 +245,7 @@ class Plot(pg.PlotWidget, Panel):
         pixel, frame, last = _pixel(event), self.frame, self.mouse
         self.mouse = pixel if frame.sees(pixel) or self.is_held else None
         if self._pressed_at is None:
-            on_pointer = self._is_on_edge_pointer(pixel)
-            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if on_pointer else Qt.CursorShape.ArrowCursor)
-            self.setToolTip(
-                " ".join(self.captions())
-                if pixel[1] < frame.low[1]
-                else _("Click to bring it into view")
-                if on_pointer
-                else ""
-            )
-            self.hover(None if on_pointer else self.mouse)
-            self.viewport().update()
+            self._pass_over(pixel)
         elif self._has_moved or np.hypot(*(pixel - self._pressed_at)) > (2 if self._drag else 5):
             if self._drag:
                 self._drag(np.clip(pixel, frame.low, frame.high))
@@ -268,6 +253,16 @@ class Plot(pg.PlotWidget, Panel):
                 dx, dy = ((last if self._has_moved and last is not None else self._pressed_at) - pixel) / frame.scale
                 self._move_view((self.box[0] + dx, self.box[1] + dx, self.box[2] + dy, self.box[3] + dy))
             self._has_moved = True
+
+    def _pass_over(self, pixel: Floats) -> None:
+        on_pointer = self._is_on_edge_pointer(pixel)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if on_pointer else Qt.CursorShape.ArrowCursor)
+        if pixel[1] < self.frame.low[1]:  # the captions may have been cut short
+            self.setToolTip(as_tip(" ".join(self.captions()).strip()))
+        else:
+            self.setToolTip(_("Click to bring it into view") if on_pointer else "")
+        self.hover(None if on_pointer else self.mouse)
+        self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed_at, self._pressed_at = self._pressed_at, None
@@ -310,22 +305,6 @@ class Plot(pg.PlotWidget, Panel):
         frame = self.frame
         (x, y), (per_x, per_y) = frame.value_at(pixel), np.abs(1 / frame.scale)
         return boxes.rounded_to(x, per_x), boxes.rounded_to(y, per_y)
-
-
-def _write_within(painter: QPainter, start: QPointF, text: str, room: int, colour: str) -> None:
-    """A long line is set smaller, and only cut short if that is not enough."""
-    if not text:
-        return
-    painter.setPen(theme.tint(colour))
-    width = painter.fontMetrics().horizontalAdvance(text)
-    if width <= room:
-        painter.drawText(start, text)
-        return
-    usual, smaller = QFont(painter.font()), QFont(painter.font())
-    smaller.setPointSizeF(usual.pointSizeF() * (0.88 if 0.9 * width < room else 0.76))  # each new size is slow to load
-    painter.setFont(smaller)
-    painter.drawText(start, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
-    painter.setFont(usual)
 
 
 def nudge(event: QKeyEvent) -> Floats | None:

@@ -15,7 +15,7 @@ _CELL = 3  # pixels, of the density picture
 
 
 def marker_size(rows: int) -> float:
-    return 10.0 if rows <= 40 else 8.0 if rows <= 200 else 6.0 if rows <= 1000 else 4.5
+    return next((size for most, size in ((40, 10.0), (200, 8.0), (1000, 6.0)) if rows <= most), 4.5)
 
 
 def draw_points(canvas: Canvas, pixels: Floats, dataset: Dataset, places: Ints | slice, size: float = 0) -> None:

@@ -43,10 +43,9 @@ class Space(Plot):
 
     def _in_room(self, x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Floats:
         """(…, 3): to the right, away from the viewer, and up."""
+        low, high = self.ranges.T
         with np.errstate(all="ignore"):
-            points = (np.stack(np.broadcast_arrays(x, y, z), axis=-1) - self.ranges.mean(axis=1)) / np.diff(
-                self.ranges
-            ).T[0]
+            points = (np.stack(np.broadcast_arrays(x, y, z), axis=-1) - (low + high) / 2) / (high - low)
         cos, sin = math.cos(self.turn), math.sin(self.turn)
         return np.clip(points, -1e6, 1e6) * 2 * _HALF_SIDES @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 
@@ -93,12 +92,10 @@ class Space(Plot):
         side = (float(np.sign(out[0]) * (abs(out[0]) > 0.3)), float(out[1] > 0.3))
         for value, place in zip(values, places, strict=True):
             writing.label(canvas, place, number(value, 6), theme.colours.muted, (side,), optional=True, gap=1)
-        title_at, title_side = (
-            (ends[1] + (0, -8), (0, -1))
-            if axis == 2
-            else (middle + out * theme.px(22) + (side[0] * theme.px(12), 0), side)
-        )
-        writing.label(canvas, title_at, self.titles[axis], sides=(title_side,), gap=0)
+        title_at = middle + out * theme.px(22) + (side[0] * theme.px(12), 0)
+        if axis == 2:  # above the post
+            title_at, side = ends[1] + (0, -8), (0, -1)
+        writing.label(canvas, title_at, self.titles[axis], sides=(side,), gap=0)
 
     def draw_surface(
         self, canvas: Canvas, xs: Floats, ys: Floats, heights: Floats, inks: Floats, opacity: float
@@ -108,9 +105,8 @@ class Space(Plot):
         quads = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2).reshape(-1, 4, 3)
         normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
         light = 0.62 + 0.42 * np.abs(normals @ _LIGHT) / np.linalg.norm(normals, axis=1)
-        shaded = np.clip(
-            np.nan_to_num(np.broadcast_to(inks, points.shape)[:-1, :-1].reshape(-1, 3) * light[:, None]), 0, 255
-        ).astype(int)
+        inks = np.broadcast_to(inks, points.shape)[:-1, :-1].reshape(-1, 3)
+        shaded = np.nan_to_num(inks * light[:, None]).clip(0, 255).astype(int)
         inside = np.flatnonzero((np.abs(quads[..., 2]) <= 1.25 * _HALF_SIDES[2]).all(axis=1))
         order = inside[np.argsort(-quads[inside, :, 1].sum(axis=1))]
         corners = pg.functions.create_qpolygonf(4 * len(order))

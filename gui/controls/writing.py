@@ -43,9 +43,11 @@ def label(
     ]
     free = [r for r in options if canvas.area.contains(r) and not any(map(r.intersects, canvas.written))]
     clear = (r for r in free if not _count_within(r, canvas.keep_clear, margin=0))
-    place = next(clear, None if optional else free[0] if free else _pushed_inside(options[0], canvas.area))
+    place = next(clear, None)
     if place is None:
-        return None
+        if optional:
+            return None
+        place = free[0] if free else _pushed_inside(options[0], canvas.area)
     if backed:
         _card(canvas, place, backed)
     canvas.painter.setPen(theme.tint(colour or theme.colours.text))

@@ -18,8 +18,9 @@ from gui.controls.page import Text, coloured, paragraph
 from gui.dialogs.base import Dialog
 from gui.dialogs.pages import left_out_list
 from model import edits
-from model.data.dataset import default_features, display_name, incomplete_rows
+from model.data.dataset import default_features, display_name, feature_title, incomplete_rows
 from model.data.reading import Reading, ReadOptions
+from model.data.table import Table
 from model.experiment import Experiment
 from model.i18n import _, sentences
 from model.lab import Lab
@@ -49,25 +50,24 @@ class PreviewDialog(Dialog):
         self.fill(row(side, (column((self.grid, 3), (self.summary, 1)), 1), spacing=12))
         self.resize_within_screen(960, 600)
         self.finished.connect(self._stop_reading)
-        self._show_reading(reading) if reading else self._read_again()
+        if reading:
+            self._show_reading(reading)
+        else:
+            self._read_again()
 
     def _reading_controls(self) -> QFormLayout:
-        self._form, self.choices = (
-            QFormLayout(),
-            {name: Choice() for name in ("sheet", "delimiter", "decimal", "header")},
-        )
         labels = {
             "sheet": _("Sheet"),
             "delimiter": _("Separator"),
             "decimal": _("Decimal mark"),
             "header": _("First row"),
         }
+        tip = _("This was detected. Change it if the table looks wrong.")
+        self._form = QFormLayout()
+        self.choices = {name: explained(Choice(), tip, label) for name, label in labels.items()}
         for name, choice in self.choices.items():
             choice.chosen.connect(partial(self._override, name))
-            self._form.addRow(
-                labels[name],
-                explained(choice, _("This was detected. Change it if the table looks wrong."), labels[name]),
-            )
+            self._form.addRow(labels[name], choice)
         self.skip = explained(Counter(0, 100_000), _("Lines above the table, such as a title"), _("Lines to skip"))
         self.skip.chosen.connect(partial(self._override, "skip"))
         self._form.addRow(_("Lines to skip"), self.skip)
@@ -162,16 +162,10 @@ class PreviewDialog(Dialog):
         self.grid.viewport().update()
         self.experiment = None
         try:
-            kinds = [
-                [(c.name, c.is_text) for c in table.columns]
-                for table in (reading.table, before.table if before else reading.table)
-            ]
-            same = before and kinds[0] == kinds[1]
-            self._show_experiment(
-                replace(before, source=reading.table)
-                if before and same
-                else edits.from_table(reading.table, self.title)
-            )
+            if before and _column_kinds(before.table) == _column_kinds(reading.table):  # then the choices still hold
+                self._show_experiment(replace(before, source=reading.table))
+            else:
+                self._show_experiment(edits.from_table(reading.table, self.title))
         except InputError as error:
             self._show_fault(error)
 
@@ -192,10 +186,7 @@ class PreviewDialog(Dialog):
         self.features.clear()
         for each in table.columns:
             if each.name != model.target:
-                item = QListWidgetItem(
-                    _("{name} (text, as 0/1 columns)").format(name=each.name) if each.is_text else display_name(each),
-                    self.features,
-                )
+                item = QListWidgetItem(feature_title(each), self.features)
                 item.setData(Qt.ItemDataRole.UserRole, each.name)
                 item.setCheckState(Qt.CheckState.Checked if each.name in model.features else Qt.CheckState.Unchecked)
         self._summarise(experiment)
@@ -215,12 +206,7 @@ class PreviewDialog(Dialog):
         counts = _("{used:,} rows will be used; {skipped:,} are left out.").format(
             used=len(table) - skipped, skipped=skipped
         )
-        signs = [
-            (
-                _("{name} is in percent, and is read as a fraction.") if sign == "%" else _("{name} is in {unit}.")
-            ).format(name=name, unit=sign)
-            for name, sign in self.reading.units.items()
-        ]
+        signs = [_about_unit(name, unit) for name, unit in self.reading.units.items()]
         self.summary.display(
             f"<b>{counts}</b>"
             + paragraph(sentences(signs), quiet=True) * bool(signs)
@@ -235,3 +221,12 @@ def _predicting(experiment: Experiment, name: str) -> Experiment:
     untouched = model.features == default_features(table, table.column(model.target))
     chosen = edits.choose_target(experiment, name)
     return chosen.with_model(features=default_features(table, table.column(name))) if untouched else chosen
+
+
+def _column_kinds(table: Table) -> list[tuple[str, bool]]:
+    return [(each.name, each.is_text) for each in table.columns]
+
+
+def _about_unit(name: str, unit: str) -> str:
+    message = _("{name} is in percent, and is read as a fraction.") if unit == "%" else _("{name} is in {unit}.")
+    return message.format(name=name, unit=unit)

@@ -1,22 +1,21 @@
 """The Export menu's commands."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 
 from gui.board import Card
 from gui.controls.buttons import add_item
-from gui.document import ask_for_file
+from gui.dialogs.files import ask_where_to_write
 from gui.export.pictures import Picture
 from model.files import exporting, tables
+from model.files.atomic import write_bytes
 from model.i18n import _
 from model.limits import InputError
-from model.long_work import Report
 from model.scene import Scene
 
 if TYPE_CHECKING:
@@ -41,26 +40,12 @@ class Exports:
             for name, chosen in subjects:
                 add_item(submenu, name, partial(command, chosen))
         menu.addSeparator()
-        add_item(
-            menu,
-            _("Iterations as CSV…"),
-            partial(self._run_file, {"CSV": ".csv"}, exporting.write_iterations, "-iterations"),
-        )
+        add_item(menu, _("Iterations as CSV…"), self.iterations)
         add_item(menu, _("Data as CSV…"), self.data).setEnabled(self.lab.experiment.has_data)
-        add_item(
-            menu, _("NumPy script…"), partial(self._run_file, {"Python": ".py"}, exporting.write_script, "-descent")
-        )
+        add_item(menu, _("NumPy script…"), self.script)
 
     def _ask(self, kinds: dict[str, str], suffix: str) -> Path | None:
-        return ask_for_file(self.window, _("Export"), kinds, suffix=suffix)
-
-    def _write(self, path: Path, work: Callable[[Report], Any]) -> None:
-        self.window.background.write(
-            _("Writing {name}…").format(name=path.name), work, lambda _result: self._done(path)
-        )
-
-    def _done(self, path: Path) -> None:
-        self.window.banner.news(_("Saved {name}.").format(name=path.name))
+        return ask_where_to_write(self.window, _("Export"), kinds, suffix=suffix)
 
     def _picture_of(self, cards: list[Card]) -> Picture:
         self.lab.point(row=None, theta=None)
@@ -68,12 +53,8 @@ class Exports:
 
     def picture(self, cards: list[Card]) -> None:
         if path := self._ask({"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}, ""):
-            try:
-                self._picture_of(cards).write(path)
-            except InputError as error:
-                self.window.banner.complain(str(error))
-            else:
-                self._done(path)
+            contents = self._picture_of(cards).as_file(path.suffix)
+            self.window.background.write(path, lambda report: write_bytes(path, contents))
 
     def copy(self, cards: list[Card]) -> None:
         QApplication.clipboard().setImage(self._picture_of(cards).image())
@@ -81,13 +62,19 @@ class Exports:
 
     def data(self) -> None:
         if path := self._ask({"CSV": ".csv"}, "-data"):
-            self._write(path, partial(tables.write_data, path, self.lab.experiment.table))
+            self.window.background.write(path, partial(tables.write_data, path, self.lab.experiment.table))
 
-    def _run_file(self, kinds: dict[str, str], write: Callable[..., None], suffix: str) -> None:
+    def iterations(self) -> None:
         scene = self.lab.scene
-        cursor = scene.moment.iteration if write is exporting.write_script and scene.moment else scene.cursor
-        if path := self._ask(kinds, suffix):
-            self._write(path, partial(write, path, scene.experiment, cursor or None))
+        if path := self._ask({"CSV": ".csv"}, "-iterations"):
+            work = partial(exporting.write_iterations, path, scene.experiment, scene.cursor or None)
+            self.window.background.write(path, work)
+
+    def script(self) -> None:
+        scene = self.lab.scene
+        steps = scene.moment.iteration if scene.moment else 0  # of the selected run, which may have stopped earlier
+        if path := self._ask({"Python": ".py"}, "-descent"):
+            self.window.background.write(path, partial(exporting.write_script, path, scene.experiment, steps or None))
 
     def animation(self, cards: list[Card]) -> None:
         self.lab.pause()
@@ -113,7 +100,7 @@ class Exports:
             if dialog.wasCanceled():
                 break
         else:
-            self._write(path, partial(animation.write_gif, path, images))
+            self.window.background.write(path, partial(animation.write_gif, path, images))
         dialog.reset()
         dialog.deleteLater()
         self.window.board.show_scene(self.lab.scene)

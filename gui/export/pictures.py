@@ -1,7 +1,6 @@
 """A panel or the whole board as an image or as vectors, without tabs, buttons or whatever the mouse is on."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
@@ -12,7 +11,6 @@ from gui.board import Card
 from gui.controls.panel import Pair
 from gui.controls.plot import Plot
 from gui.controls.writing import UNCLIPPED
-from model.files.atomic import replacing
 
 SHARP = 1920  # pixels across, enough for a slide
 
@@ -25,10 +23,8 @@ class Picture:
         bounds = self._places[0]
         for place in self._places:
             bounds = bounds.united(place)
-        self._corner, self.size = (
-            bounds.topLeft(),
-            bounds.size() if len(cards) > 1 else cards[0].panel.size() + QSize(0, 6),
-        )
+        self._corner = bounds.topLeft()
+        self.size = bounds.size() if len(cards) > 1 else cards[0].panel.size() + QSize(0, 6)
 
         if len(cards) == 1 and isinstance(text := cards[0].panel, QTextBrowser):  # all of it, not just what is in view
             self.size.setHeight(round(text.document().size().height()) + 6)
@@ -55,13 +51,12 @@ class Picture:
         self.paint(image, scale, as_vectors=scale > 1)
         return image
 
-    def write(self, path: Path) -> None:
-        """Made in memory first: Qt's writers do not say when a disk is full."""
+    def as_file(self, ending: str) -> bytes:
+        """Made in memory: Qt's writers do not say when a disk is full."""
         buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        {".svg": self._as_svg, ".pdf": self._as_pdf}.get(path.suffix.lower(), self._as_png)(buffer)
-        with replacing(path) as temporary:
-            temporary.write_bytes(buffer.data().data())
+        {".svg": self._as_svg, ".pdf": self._as_pdf}.get(ending.lower(), self._as_png)(buffer)
+        return bytes(buffer.data().data())
 
     def _as_png(self, buffer: QBuffer) -> None:
         self.image().save(buffer, "PNG")  # type: ignore[call-overload]

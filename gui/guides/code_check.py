@@ -2,17 +2,17 @@
 
 from functools import partial
 from html import escape
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit
 
-from gui import preferences, theme
+from gui import theme
 from gui.controls.buttons import explained, push_button
 from gui.controls.layouts import Item, row
 from gui.controls.page import Text, coloured, paragraph
+from gui.dialogs.files import ask_what_to_open
 from gui.guides.guide import Guide
 from model.data.reading import decode_file
 from model.experiment import Experiment
@@ -78,7 +78,8 @@ class CodeCheck(Guide):
     def _write(self, fault: str = "") -> None:
         verdict, colours = self.verdict, theme.colours
         if verdict and not fault:
-            colour = colours.good if verdict.correct else colours.bad if verdict.conclusive else colours.warning
+            doubt = colours.bad if verdict.conclusive else colours.warning
+            colour = colours.good if verdict.correct else doubt
             parts = [
                 f"<h3>{coloured(verdict.headline, colour)}</h3>",
                 paragraph(verdict.message),
@@ -97,11 +98,9 @@ class CodeCheck(Guide):
         self.text.display("".join(parts))
 
     def _open(self) -> None:
-        name, _kind = QFileDialog.getOpenFileName(self.window, _("Open"), preferences.get("folder", ""))
-        if name:
-            self.window.background.start(
-                _("Reading {name}…").format(name=Path(name).name), lambda report: decode_file(Path(name)), self._opened
-            )
+        if path := ask_what_to_open(self.window):
+            title = _("Reading {name}…").format(name=path.name)
+            self.window.background.start(title, lambda report: decode_file(path), self._opened)
 
     def _opened(self, text: str) -> None:
         if self.window.guide is self:

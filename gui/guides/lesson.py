@@ -88,7 +88,10 @@ class LessonGuide(Guide):
         self._move_cursor(page.setup)
 
     def _move_cursor(self, arrangement: Arrangement) -> None:
-        self.lab.run_flat_out() if isinstance(arrangement.iteration, str) else self.lab.seek(arrangement.iteration)
+        if isinstance(arrangement.iteration, str):
+            self.lab.run_flat_out()
+        else:
+            self.lab.seek(arrangement.iteration)
         self._direction = arrangement.direction  # it is measured from ∇J, so it must wait for the scene
 
     def show_scene(self, scene: Scene) -> None:
@@ -135,20 +138,18 @@ class LessonGuide(Guide):
         task = None if self._is_unfolding else page.task
         self.window.status.setVisible(self.is_done or not isinstance(task, Question))  # it may know the answer
         self.text.display("".join(parts) + (self._task_box(task) if task else ""))
-        is_last = self.number == len(self.lesson.pages) - 1
-        self.next.setText(
-            _("Next line")
-            if self._is_unfolding
-            else _("Next")
-            if not is_last
-            else _("Next lesson")
-            if self._following
-            else _("Finish")
-        )
+        self.next.setText(self._what_comes_next())
         self.back.setEnabled(self.number > 0)
         self.hint.setVisible(bool(task and task.hint) and not (self.is_done or self.shows_hint))
         self.show_me.setVisible(task is not None and not self.is_done)
         self.place.setText(f"{self.number + 1}/{len(self.lesson.pages)} ")
+
+    def _what_comes_next(self) -> str:
+        if self._is_unfolding:
+            return _("Next line")
+        if self.number + 1 < len(self.lesson.pages):
+            return _("Next")
+        return _("Next lesson") if self._following else _("Finish")
 
     def _task_box(self, task: Goal | Question) -> str:
         colours, scene, width = theme.colours, self.lab.scene, self._width - theme.px(18)
@@ -157,8 +158,9 @@ class LessonGuide(Guide):
             f"<b>{coloured('✓ ' + _('Done'), colours.good) if self.is_done else coloured(title, colours.accent)}</b>",
             markup.as_html(task.ask, scene, width),
         ]
+        verdict = "✓" if self.is_done else "✗"
         for n, choice in enumerate(task.choices if isinstance(task, Question) else (), 1):
-            mark = ("✓" if self.is_done else "✗") if n == self.chosen else "○"
+            mark = verdict if n == self.chosen else "○"
             link = (
                 f'<a href="#{n}" style="text-decoration:none">{mark}&nbsp; {markup.as_line(choice, scene, width)}</a>'
             )
@@ -178,8 +180,10 @@ class LessonGuide(Guide):
     def _answer(self, choice: int) -> None:
         if isinstance(task := self.page.task, Question) and not self.is_done:
             self.chosen = choice
-            self._finish() if choice == task.answer else self._scroll_to_end()
+            if choice == task.answer:
+                self._finish()
             self._write()
+            self._scroll_to_end()
 
     def _show_hint(self) -> None:
         self.shows_hint = True

@@ -41,33 +41,28 @@ class CostSurface(Space):
     def prepare(self, previous: Scene) -> None:
         scene, problem = self.shown, self.shown.problem
         self.options.setVisible(bool(problem and len(problem.names) > 2))
-        before, self.plane = self.plane, plane_of(scene) if problem else None
-        if not (problem and self.plane):
-            self.field = self._ground = None
+        if not problem:
+            self.plane = self.field = self._ground = None
             return
-        same_axes = (
-            before
-            and before.labels == self.plane.labels
-            and np.array_equal(before.axes, self.plane.axes)
-            and scene.opening == previous.opening
-        )
-        holds = self._floor and (
-            scene.dragging
-            or (problem is previous.problem and boxes.contains(self._floor, *landmarks(scene, self.plane).T).all())
-        )
-        if not (self._floor and same_axes and holds):
-            self._floor = _centred(frame(scene, self.plane), scene, self.plane)
-        ground = (problem, self.plane.key, self._floor)
+        plane = plane_of(scene)
+        if not (self._floor and self._floor_still_serves(self._floor, plane, previous)):
+            self._floor = _centred(frame(scene, plane), scene, plane)
+        self.plane, ground = plane, (problem, plane.key, self._floor)
         if ground != self._ground:
-            self._ground, self.field = ground, cost_field(problem, self.plane, self._floor, 2 * MESH - 1, hurried=True)
+            self._ground, self.field = ground, cost_field(problem, plane, self._floor, 2 * MESH - 1, hurried=True)
             low, high = boxes.span(self.field.heights, 0)
             self.ranges = np.array([self._floor[:2], self._floor[2:], (low - 0.3 * (high - low), high)])
             self.least_tick = low - 0.05 * (high - low)
-            self.titles = (
-                problem.names[0] if self.plane.is_line else self.plane.labels[0].partition(" (")[0],
-                self.plane.labels[1].partition(" (")[0],
-                "J",
-            )
+            across, up = (label.partition(" (")[0] for label in plane.labels)  # there is room for the symbols only
+            self.titles = across, up, "J"
+
+    def _floor_still_serves(self, floor: Box, plane: Plane, previous: Scene) -> bool:
+        scene, before = self.shown, self.plane
+        same_axes = before and before.labels == plane.labels and np.array_equal(before.axes, plane.axes)
+        if not same_axes or scene.opening != previous.opening:
+            return False
+        same_ground = scene.problem is previous.problem
+        return scene.dragging or (same_ground and bool(boxes.contains(floor, *landmarks(scene, plane).T).all()))
 
     def backdrop_key(self) -> object:
         return self._ground, self.camera, self.is_held
@@ -120,12 +115,9 @@ class CostSurface(Space):
                     writing.label(canvas, point, f"P{subscript(iteration)}", optional=True)
 
     def captions(self) -> tuple[str, str]:
-        notes = (
-            "; ".join(filter(None, [self.plane.note, sample_note(self.shown.problem)]))
-            if self.plane and self.shown.problem
-            else ""
-        )
-        return notes, ""
+        if not (self.plane and self.shown.problem):
+            return "", ""
+        return "; ".join(filter(None, [self.plane.note, sample_note(self.shown.problem)])), ""
 
 
 def _centred(box: Box, scene: Scene, plane: Plane) -> Box:

@@ -48,11 +48,8 @@ class DataSpace(Space):
         if not (problem and scene.moment):
             writing.sentence(canvas, scene.timeline.trouble)
             return
-        dataset, fit, predict = (
-            problem.dataset,
-            problem.fit(scene.shown_theta(scene.moment)),
-            problem.all_rows.loss.predict,
-        )
+        dataset, predict = problem.dataset, problem.all_rows.loss.predict
+        fit = problem.fit(scene.shown_theta(scene.moment))
         places, colour = sample_of(len(dataset), MOST_POINTS), theme.run_colour(scene.experiment.run.colour)
         features, y = dataset.features[places], dataset.y[places]
         predictions = predict(fit.scores(features))

@@ -69,11 +69,8 @@ class _Dial(Plot):
         moment, colours = self.shown.moment, theme.colours
         if not (self.section and self.plane and moment):
             return
-        centre, uphill, way = (
-            canvas.pixels(0, 0)[0],
-            _unit(self.plane.axes @ moment.gradient),
-            _unit(self.plane.axes @ self.section.direction),
-        )
+        centre = canvas.pixels(0, 0)[0]
+        uphill, way = _unit(self.plane.axes @ moment.gradient), _unit(self.plane.axes @ self.section.direction)
         if uphill.any():
             self._draw_gradient(canvas, uphill, way)
         tip = canvas.pixels(*way)[0]
@@ -81,13 +78,8 @@ class _Dial(Plot):
         canvas.stamp(centre[None], Marker("circle", 8, theme.run_colour(self.shown.experiment.run.colour)))
         writing.label(canvas, canvas.pixels(*(1.17 * way))[0], "u", colours.accent, writing.CENTRED)
         foot = np.array([centre[0], canvas.high[1]])
-        writing.label(
-            canvas,
-            foot,
-            f"u = {vector(self.section.direction.round(9), 3)}" if len(moment.theta) == 2 else _("drag to turn u"),
-            colours.muted,
-            ((0, -1),),
-        )
+        text = f"u = {vector(self.section.direction.round(9), 3)}" if len(moment.theta) == 2 else _("drag to turn u")
+        writing.label(canvas, foot, text, colours.muted, ((0, -1),))
 
     def _draw_gradient(self, canvas: Canvas, uphill: Floats, way: Floats) -> None:
         colours, level = theme.colours, np.array([-uphill[1], uphill[0]])
@@ -186,6 +178,5 @@ class _Cut(Plot):
             return "", ""
         slope = 0.0 if abs(section.slope) < 1e-12 * section.steepness else section.slope
         text = _("slope = ‖∇J‖ cos φ = {steepness} × cos {phi}° = {slope}")
-        return text.format(
-            steepness=number(section.steepness), phi=f"{section.phi:.0f}", slope=number(slope)
-        ), sample_note(problem)
+        text = text.format(steepness=number(section.steepness), phi=f"{section.phi:.0f}", slope=number(slope))
+        return text, sample_note(problem)

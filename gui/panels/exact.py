@@ -2,7 +2,6 @@
 
 from html import escape
 
-import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
@@ -11,7 +10,7 @@ from gui.controls.page import Page, code_block, paragraph, quiet, table
 from model.arrays import Floats
 from model.i18n import _, sentences
 from model.lab import Lab
-from model.notation import number
+from model.notation import number, without_dust
 from model.problem import Regression
 from model.scene import Scene
 from model.teaching.equation import remarks
@@ -57,14 +56,13 @@ def _method(problem: Regression) -> str:
     left, right = both_sides(problem)
     cells = (gram + " =", _matrix(left), "Xᵀy =", _matrix(right[:, None]), "θ =", _matrix(problem.goal.best[:, None]))
     notes = [_("X has a column of ones for θ₀ = b.")] * problem.basis.has_intercept
-    notes += [_("Its features are standardised.")] * (problem.model.standardise and len(problem.names) > 1)
+    notes += [_("Its features are standardised.")] * problem.is_scaled
     row = "".join(f'<td valign="middle" style="white-space:nowrap">{cell}</td>' for cell in cells)
     return f'{title}<table cellspacing="4"><tr>{row}</tr></table><div>{quiet(sentences(notes))}</div>'
 
 
 def _matrix(values: Floats) -> str:
-    values = np.where(np.abs(values) < 1e-13 * np.abs(values).max(), 0.0, values)
-    rows = ("".join(f'<td align="right">{number(value)}</td>' for value in line) for line in values)
+    rows = ("".join(f'<td align="right">{number(value)}</td>' for value in line) for line in without_dust(values))
     opening = f'<table bgcolor="{theme.colours.wash}" cellspacing="0" cellpadding="3">'
     return f"{opening}<tr>{'</tr><tr>'.join(rows)}</tr></table>"
 

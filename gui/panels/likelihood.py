@@ -115,11 +115,10 @@ class _Predictions(_Half):
             return
         self.x_axis.describe(projection.labels[0] if projection else _("predicted {name}").format(name=target))
         self.y_axis.describe(target)
-        xs = (
-            projection.points(self.places)[0]
-            if projection
-            else np.append(self.y, np.clip(self.scores, *boxes.span(self.y, 3)))
-        )
+        if projection:
+            xs = projection.points(self.places)[0]
+        else:
+            xs = np.append(self.y, np.clip(self.scores, *boxes.span(self.y, 3)))
         ys = np.append(self.y, np.clip(self.scores, *boxes.span(self.y, 1.2)))
         self.settle_on((*boxes.span(xs, 0.02), *boxes.span(ys, 0.06)), afresh)
 
@@ -144,10 +143,8 @@ class _Predictions(_Half):
 
         xs = projection.points(self.places)[0] if projection else self.scores
         draw_points(canvas, canvas.pixels(xs, self.y), problem.dataset, self.places)
-        feet, errors = (
-            self.box[0] + (self.box[1] - self.box[0]) * np.array([0.12, 0.4, 0.68]),
-            np.linspace(-3.3, 3.3, 50) * self.sigma,
-        )
+        feet = self.box[0] + (self.box[1] - self.box[0]) * np.array([0.12, 0.4, 0.68])
+        errors = np.linspace(-3.3, 3.3, 50) * self.sigma
         # Every bell has the same area, so a narrower one stands taller.
         height = (
             likelihood.bell(errors, self.sigma) * likelihood.sigma_in_use(problem, None) * 0.36 * canvas.area.width()
@@ -166,7 +163,8 @@ class _Predictions(_Half):
         if not (problem and moment):
             return "", ""
         value = number(likelihood.log_likelihood(problem, moment.theta, self.shown.view.sigma), 6)
-        rule = "Σ ln P(y | x)" if problem.shrink else "−m·J" if problem.is_logistic else "−m ln(σ√2π) − m·J/σ²"
+        by_cost = "−m·J" if problem.is_logistic else "−m ln(σ√(2π)) − m·J/σ²"
+        rule = "Σ ln P(y | x)" if problem.shrink else by_cost  # with a penalty, J is more than the likelihood
         return f"ln L = {rule} = {value}", ""
 
 
@@ -175,10 +173,8 @@ class _Errors(_Half):
         if problem.is_logistic:
             self.x_axis.describe(_("score z"))
             self.y_axis.describe(_("each row's cost"))
-            self.settle_on(
-                (*self.score_range(), 0, max(3.0, float(np.nan_to_num(CROSS_ENTROPY.each(self.scores, self.y).max())))),
-                afresh,
-            )
+            dearest = float(np.nan_to_num(CROSS_ENTROPY.each(self.scores, self.y).max()))
+            self.settle_on((*self.score_range(), 0, max(3.0, dearest)), afresh)
             return
         self.x_axis.describe(_("residual y − ŷ"))
         self.y_axis.describe(_("density"))
@@ -192,12 +188,8 @@ class _Errors(_Half):
             scores = np.linspace(*self.box[:2], 120)
             for label, colour in enumerate(theme.colours.classes):
                 canvas.line(scores, CROSS_ENTROPY.each(scores, np.array(float(label))), pen(colour, 1.5, 1, DASHED))
-            draw_points(
-                canvas,
-                canvas.pixels(self.scores, CROSS_ENTROPY.each(self.scores, self.y)),
-                problem.dataset,
-                self.places,
-            )
+            points = canvas.pixels(self.scores, CROSS_ENTROPY.each(self.scores, self.y))
+            draw_points(canvas, points, problem.dataset, self.places)
         elif problem:
             edges, heights = likelihood.histogram(self.y - self.scores, *self.box[:2])
             bars = canvas.pixels(edges[:-1], 0)[heights > 0], canvas.pixels(edges[1:], heights)[heights > 0]
@@ -209,6 +201,6 @@ class _Errors(_Half):
         if not self.problem:
             return "", ""
         note = rows_note(MOST_MOVING, self.problem.m)
-        return (
-            "" if note else "−ln p (▲), −ln(1 − p) (●)"
-        ) if self.problem.is_logistic else f"σ = {number(self.sigma, 5)}", note
+        if not self.problem.is_logistic:
+            return f"σ = {number(self.sigma, 5)}", note
+        return ("", note) if note else ("−ln p (▲), −ln(1 − p) (●)", "")

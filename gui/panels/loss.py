@@ -75,11 +75,9 @@ class LossPlot(Plot):
             return Curve(self._places(track, points[0]), points[1], ink, sets_range)
 
         def full(last: int) -> tuple[Ints, Floats]:
-            return (
-                curves.costs_along(track, track.problem.sketch, last)
-                if track.plan.batches
-                else curves.recorded_costs(track, last)
-            )
+            if track.plan.batches:
+                return curves.costs_along(track, track.problem.sketch, last)
+            return curves.recorded_costs(track, last)
 
         found = [curve(full(known), pen(colour, 1, 0.4))] if known > moment.iteration else []
         if track.plan.batches and moment is self.shown.moment:
@@ -190,15 +188,13 @@ class LossPlot(Plot):
 
     def _cost(self, moment: Moment) -> float:
         """As it is drawn."""
-        return (
-            float(moment.track.problem.sketch.costs(moment.theta[None])[0])
-            if moment.track.plan.batches
-            else moment.cost
-        )
+        if moment.track.plan.batches:
+            return float(moment.track.problem.sketch.costs(moment.theta[None])[0])
+        return moment.cost
 
     def _keys(self) -> list[writing.Key]:
-        scene, problem = self.shown, self.shown.problem
-        assert problem and scene.moment
+        scene = self.shown
+        assert scene.moment
         colour = theme.run_colour(scene.experiment.run.colour)
         keys: list[writing.Key] = [(scene.run_names[run], pen(theme.run_colour(run), 2.2)) for run in scene.moments]
         extras: list[writing.Key] = []
@@ -208,8 +204,7 @@ class LossPlot(Plot):
             extras.append((_("J of the test rows"), pen(colour, 2, 1, DOTTED)))
         if len(keys) == 1:
             keys = [(_("J of all training rows"), keys[0][1])] * bool(extras)
-        if problem.best_cost is not None:
-            best = problem.best_cost if abs(problem.best_cost) > 1e-22 * abs(self.curves[-1].costs[0]) else 0.0
+        if (best := scene.moment.track.best_cost) is not None:
             extras.append(
                 (_("best possible J = {cost}").format(cost=number(best)), pen(theme.colours.text, 1.2, 0.8, DASHED))
             )
@@ -233,14 +228,14 @@ class LossPlot(Plot):
         scene, problem = self.shown, self.shown.regression
         if not scene.moment:
             return "", ""
-        headline = f"J = {number(self._cost(scene.moment), 6)}"
-        note = sample_note(problem) if problem and (problem.test or scene.moment.track.plan.batches) else ""
-        if note:
-            headline = headline.replace("=", "≈") if scene.moment.track.plan.batches else headline
-        note = _("ln L is drawn on its own scale") if self._mirrors else note
-        return headline, _(
-            "J goes below 0, so it has no log scale"
-        ) if scene.view.log_loss and not self.is_log else note
+        batches = scene.moment.track.plan.batches
+        note = sample_note(problem) if problem and (problem.test or batches) else ""
+        headline = f"J {'≈' if note and batches else '='} {number(self._cost(scene.moment), 6)}"
+        if scene.view.log_loss and not self.is_log:
+            note = _("J goes below 0, so it has no log scale")
+        elif self._mirrors:
+            note = _("ln L is drawn on its own scale")
+        return headline, note
 
     def grab_at(self, pixel: Floats) -> Drag:
         return lambda to: self.lab.seek(self._cursor_at(to))

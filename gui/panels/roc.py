@@ -49,11 +49,6 @@ def _judge(scene: Scene) -> dict[int, metrics.Predictions]:
     return {run: each for run, each in runs.items() if each.roc and each.confusion}
 
 
-def _rates(predictions: metrics.Predictions) -> tuple[float, float]:
-    tn, fp, fn, tp = predictions.confusion
-    return fp / (fp + tn), tp / (tp + fn)
-
-
 class _Curve(Plot):
     can_zoom = False
 
@@ -71,7 +66,7 @@ class _Curve(Plot):
                 corners = np.append(sample_of(len(predictions.roc[0]), 600), -1)
                 canvas.line(predictions.roc[0][corners], predictions.roc[1][corners], pen(theme.run_colour(run), 2))
                 canvas.stamp(
-                    canvas.pixels(*_rates(predictions)),
+                    canvas.pixels(*predictions.rates),
                     Marker("diamond", 11, theme.colours.card, theme.run_colour(run), 2),
                 )
 
@@ -94,7 +89,7 @@ class _Curve(Plot):
             tried = [metrics.Predictions(predictions.y[some], predictions.scores[some], k / 100) for k in range(1, 100)]
             if 0 < tried[0].y.sum() < len(some):
                 nearest = min(
-                    tried, key=lambda p: (np.hypot(*(self.frame.pixels(*_rates(p))[0] - pixel)), abs(p.threshold - 0.5))
+                    tried, key=lambda p: (np.hypot(*(self.frame.pixels(*p.rates)[0] - pixel)), abs(p.threshold - 0.5))
                 )
                 self.lab.attempt(lambda e: replace(e, threshold=nearest.threshold), _("Threshold"))
 
@@ -138,6 +133,5 @@ class _Matrix(Plot):
         if not self.predictions:
             return "", ""
         text = _("threshold {p}: {share} right")
-        return text.format(
-            p=number(self.predictions.threshold, 2), share=percent(metrics.accuracy(self.predictions), 3)
-        ), ""
+        share = percent(metrics.accuracy(self.predictions), 3)
+        return text.format(p=number(self.predictions.threshold, 2), share=share), ""

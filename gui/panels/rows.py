@@ -115,9 +115,7 @@ def _sums(step: Step) -> str:
     problem = step.problem
     assert isinstance(problem, Regression)
     parts = ",  ".join(f"∂J/∂{problem.names[j]} = {number(step.gradient[j], 5)}" for j in _order(step)[:8])
-    text = (
-        _("At P{n} the shares and the penalty's λ/m·w add up to {gradient}")
-        if problem.shrink
-        else _("At P{n} the shares add up to {gradient}")
-    )
+    text = _("At P{n} the shares add up to {gradient}")
+    if problem.shrink:
+        text = _("At P{n} the shares and the penalty's λ/m·w add up to {gradient}")
     return text.format(n=subscript(step.origin.iteration), gradient=parts)

@@ -54,14 +54,8 @@ class StepCard(Page):
         if step.origin is scene.moment:
             parts.append(quiet(_("press → to take it") if scene.pointer.stage is None else _("press → to go on")))
         if len(step.theta) > FEW:
-            text = (
-                _("fewer")
-                if self._shows_all
-                else _("all {n} parameters").format(n=len(step.theta))
-                if len(step.theta) <= MANY
-                else _("more")
-            )
-            parts.append(f'<a href="#all">{escape(text)}</a>')
+            more = _("all {n} parameters").format(n=len(step.theta)) if len(step.theta) <= MANY else _("more")
+            parts.append(f'<a href="#all">{escape(_("fewer") if self._shows_all else more)}</a>')
         return f"<div>{' &nbsp;·&nbsp; '.join(parts)}</div>"
 
     def _lit(self, step: Step, section: board.Section, stage: int) -> str:
@@ -71,10 +65,7 @@ class StepCard(Page):
         formula = typeset.formula(
             walk.stage_formulas(problem, optimiser)[stage], self.viewport().width() - theme.px(110)
         )
-        code = [
-            coloured(line.partition("  #")[0], theme.colours.accent)
-            for line in walk.stage_code(problem, optimiser)[stage]
-        ]
+        code = [coloured(line, theme.colours.accent) for line in walk.stage_code(problem, optimiser)[stage]]
         lines = [f"<b>{escape(section.title)}</b> &nbsp; {formula}", *map(_with_bold_result, section.lines)]
         body = f"{'<br>'.join(lines)}<br><code>{'<br>'.join(code)}</code>"
         return box(body, theme.colours.wash)

@@ -22,6 +22,7 @@ from model.pictures import boxes
 from model.rates import stable_limit
 from model.scene import Scene
 from model.sweep import Sweep, sweep
+from model.track import Track
 from model.worker import Task
 
 
@@ -68,7 +69,10 @@ class SweepPlot(Plot):
         self.viewport().update()
 
     def _cancel_or_run(self) -> None:
-        (self._stop if self.task else self._run)()
+        if self.task:
+            self._stop()
+        else:
+            self._run()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.prepare(self.shown)
@@ -94,43 +98,39 @@ class SweepPlot(Plot):
         return np.log10(np.maximum(costs, 1e-16 * self.result.start_cost)) if self.is_log else costs
 
     def draw(self, canvas: Canvas) -> None:
-        result, moment, colours = self.result, self.shown.moment, theme.colours
+        result, moment = self.result, self.shown.moment
         if not (result and moment):
-            working = (
-                _("Trying each rate… {share}").format(share=percent(round(self.task.fraction, 2))) if self.task else ""
-            )
-            writing.sentence(canvas, working or self.shown.timeline.trouble or _("Cancelled."))
+            writing.sentence(canvas, self._why_empty())
             return
-        colour, plan = theme.run_colour(self.shown.experiment.run.colour), moment.track.plan
-        if limit := stable_limit(moment.track.problem, plan):
-            canvas.rectangles(
-                canvas.pixels(math.log10(limit), self.box[2]), canvas.pixels(self.box[1], self.box[3]), colours.bad, 0.1
-            )
-            writing.label(
-                canvas, canvas.pixels(math.log10(limit), self.box[2])[0], _("diverges"), colours.bad, ((1, -1),)
-            )
-        start = canvas.pixels(self.box[0], self._heights(np.array(result.start_cost)))[0]
-        canvas.polyline(np.array([start, (canvas.high[0], start[1])]), pen(colours.muted, 1, 1, DOTTED))
-        writing.label(canvas, start, _("J at the start"), colours.muted)
+        self._draw_landmarks(canvas, result, moment.track)
+        colour = theme.run_colour(self.shown.experiment.run.colour)
         points = canvas.pixels(np.log10(result.alphas), self._heights(result.costs))
         canvas.polyline(points, pen(colour, 2))
         canvas.stamp(points, Marker("circle", 5, colour))
-        canvas.upright(math.log10(plan.alpha), pen(colours.accent, 1.3, 1, DASHED))
-        writing.label(
-            canvas,
-            np.array([canvas.pixels(math.log10(plan.alpha), 0)[0, 0], canvas.low[1]]),
-            f"α = {number(plan.alpha)}",
-            colours.accent,
-            ((-1, 1), (1, 1)),
-        )
         if self.mouse is not None:
             k = self._nearest(self.mouse)
-            canvas.stamp(points[k : k + 1], Marker("circle", 12, None, colours.accent, 2))
-            writing.readout(
-                canvas,
-                np.clip(points[k], canvas.low, canvas.high),
-                f"α = {number(result.alphas[k])}:  J = {number(result.costs[k], 5)}",
-            )
+            canvas.stamp(points[k : k + 1], Marker("circle", 12, None, theme.colours.accent, 2))
+            text = f"α = {number(result.alphas[k])}:  J = {number(result.costs[k], 5)}"
+            writing.readout(canvas, np.clip(points[k], canvas.low, canvas.high), text)
+
+    def _why_empty(self) -> str:
+        if self.task:
+            return _("Trying each rate… {share}").format(share=percent(round(self.task.fraction, 2)))
+        return self.shown.timeline.trouble or _("Cancelled.")
+
+    def _draw_landmarks(self, canvas: Canvas, result: Sweep, track: Track) -> None:
+        """The rates that must diverge, J at the start, and the rate in use."""
+        colours, (left, right, bottom, top) = theme.colours, self.box
+        if limit := stable_limit(track.problem, track.plan):
+            corner = canvas.pixels(math.log10(limit), bottom)
+            canvas.rectangles(corner, canvas.pixels(right, top), colours.bad, 0.1)
+            writing.label(canvas, corner[0], _("diverges"), colours.bad, ((1, -1),))
+        start = float(self._heights(np.array(result.start_cost)))
+        canvas.across(start, pen(colours.muted, 1, 1, DOTTED))
+        writing.label(canvas, canvas.pixels(left, start)[0], _("J at the start"), colours.muted)
+        alpha, text = math.log10(track.plan.alpha), f"α = {number(track.plan.alpha)}"
+        canvas.upright(alpha, pen(colours.accent, 1.3, 1, DASHED))
+        writing.label(canvas, canvas.pixels(alpha, top)[0], text, colours.accent, ((-1, 1), (1, 1)))
 
     def captions(self) -> tuple[str, str]:
         if not self.result:

@@ -68,7 +68,7 @@ class TablePanel(Grid, Panel):
         parts = self.selectionModel().selection()
         ranges = [np.arange(parts.at(k).top(), parts.at(k).bottom() + 1) for k in range(parts.count())]
         if not ranges:
-            self.lab.refused.emit(_("Select the rows to delete first."))
+            self.lab.refuse(_("Select the rows to delete first."))
         elif self.cells.is_up_to_date:
             self.clearSelection()
             self.lab.attempt(lambda e: edits.remove_rows(e, np.unique(np.concatenate(ranges))), _("Delete rows"))

@@ -75,6 +75,5 @@ class WeightsPlot(Plot):
         scene, problem = self.shown, self.shown.regression
         if not (problem and scene.moment):
             return "", ""
-        return _("b = {b}, as descended").format(b=number(scene.moment.theta[0])) if self.first else "", _(
-            "the marks show the best fit"
-        ) if problem.goal else ""
+        headline = _("b = {b}, as descended").format(b=number(scene.moment.theta[0])) if self.first else ""
+        return headline, _("the marks show the best fit") if problem.goal else ""

@@ -145,16 +145,9 @@ class DescentSection(Section):
         self.batch = self.choice(
             _("Each step"),
             _("How many rows a step looks at. Fewer rows make steps cheaper and noisier."),
-            lambda e: [
-                (None, _("Batch: all rows")),
-                (max(e.run.batch_size or 0, 2), _("Mini-batch")),
-                (1, _("Stochastic: one row")),
-            ],
-            lambda e: e.run.batch_size,
-            lambda e, size: e.with_run(
-                batch_size=min(max(len(e.table) // 8, 4), 32) if size == 2 != e.run.batch_size else size
-            ),
-            lambda e: e.has_data,
+            _batch_options,
+            *of_run("batch_size"),
+            when=lambda e: e.has_data,
         )
         tip = _("Rows in each batch. The last batch of an epoch may be short.")
         self.batch_size = self.count(
@@ -195,3 +188,10 @@ def _with_typed_alpha(experiment: Experiment, text: str) -> Experiment:
 def _has_unusual_settings(experiment: Experiment) -> bool:
     run, usual = experiment.run, Run()
     return any(getattr(run, name) != getattr(usual, name) for name in ("optimiser", "batch_size", "decay", "stop"))
+
+
+def _batch_options(experiment: Experiment) -> list[tuple[int | None, str]]:
+    """A mini-batch keeps the size it has, or begins with one that suits the data."""
+    size = experiment.run.batch_size or 1
+    mini = size if size > 1 else min(max(len(experiment.table) // 8, 4), 32)
+    return [(None, _("Batch: all rows")), (mini, _("Mini-batch")), (1, _("Stochastic: one row"))]

@@ -84,9 +84,9 @@ class RunsSection(Section):
             add_item(menu, text, lambda: self.lab.attempt(change, text)).setEnabled(enabled)
 
         if moment:
-            for name, compare in comparing.COMPARISONS.items():
-                fits = self.lab.experiment.has_data or compare is not comparing.three_batch_sizes
-                offer(_(name), partial(_comparing, compare, moment.track), fits)
+            for each in comparing.COMPARISONS.values():
+                applies = self.lab.experiment.has_data or not each.needs_data
+                offer(_(each.title), partial(self._compared, each, moment.track), applies)
             menu.addSeparator()
             add_item(menu, _("Continue from here as a new run"), self._continue)
         offer(_("Duplicate this run"), comparing.duplicate)
@@ -94,13 +94,13 @@ class RunsSection(Section):
         offer(_("Delete this run"), comparing.delete, several)
         offer(_("Keep only this run"), comparing.keep_only_selected, several)
 
+    @staticmethod
+    def _compared(comparison: comparing.Comparison, track: Track, experiment: Experiment) -> Experiment:
+        return comparison.runs_like(experiment, track)
+
     def _continue(self) -> None:
         moment, before = self.lab.scene.moment, self.lab.experiment
         if moment:
             self.lab.attempt(lambda e: comparing.continue_from(e, moment), _("Continue from here as a new run"))
         if self.lab.experiment is not before:
             self.lab.to_start()  # of the new run, which is the very point that was on show
-
-
-def _comparing(compare: Callable[[Experiment, Track], Experiment], track: Track, experiment: Experiment) -> Experiment:
-    return compare(experiment, track)

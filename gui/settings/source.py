@@ -10,7 +10,7 @@ from gui.controls.buttons import add_item, as_menu_text, explained, menu_button,
 from gui.controls.fields import LiveText, TextField
 from gui.settings.section import Section
 from model import edits, limits
-from model.data.dataset import default_features, display_name
+from model.data.dataset import default_features, display_name, feature_title
 from model.experiment import Experiment
 from model.i18n import _, ngettext
 from model.lab import Lab
@@ -69,13 +69,8 @@ class DataSection(Section):
         menu.addSeparator()
         for column in table.columns:
             if column.name != model.target:
-                text = (
-                    _("{name} (text, as 0/1 columns)").format(name=display_name(column))
-                    if column.is_text
-                    else display_name(column)
-                )
                 toggled = set(model.features) ^ {column.name}
-                add_item(menu, text, partial(choose, toggled), column.name in model.features)
+                add_item(menu, feature_title(column), partial(choose, toggled), column.name in model.features)
 
 
 class FormulaSection(Section):

@@ -11,6 +11,7 @@ from model.data.table import Column, Table
 from model.experiment import Model
 from model.i18n import _
 from model.limits import InputError
+from model.notation import first_few
 
 MOST_CLASSES = 20  # a numeric column with more values than this is a measurement
 _YES_WORDS = {"yes", "y", "true", "t", "positive", "pass", "approved", "high", "是", "好", "有", "通过"}
@@ -68,6 +69,12 @@ def display_name(column: Column) -> str:
     return _("column {n}").format(n=column.name) if column.name.isdigit() else column.name
 
 
+def feature_title(column: Column) -> str:
+    """In a list of features to choose from."""
+    name = display_name(column)
+    return _("{name} (text, as 0/1 columns)").format(name=name) if column.is_text else name
+
+
 def check_size(rows: int, terms: int) -> None:
     if terms > limits.TERMS:
         message = _("This model has {count:,} terms; the limit is {limit:,}. Use fewer features or a lower degree.")
@@ -114,7 +121,7 @@ def class_values(target: Column) -> list[float]:
 def positive_value(target: Column, label: str | None) -> float:
     """The value in the target column that counts as class 1."""
     values = class_values(target)
-    known = ", ".join(target.text(value) for value in values[:6]) + (", …" if len(values) > 6 else "")
+    known = first_few([target.text(value) for value in values[:7]], 6)
     if label is None:
         if len(values) > 2:
             message = _(
@@ -153,8 +160,7 @@ def could_be_classes(column: Column) -> bool:
 
 def default_target(table: Table, logistic: bool = False) -> Column:
     """The last numeric column; for a classifier, the last column that has two values or is text."""
-    columns = [column for column in table.columns if not column.is_index]
-    numeric = [c for c in columns if not c.is_text and not (len(table) and np.isnan(c.values).all())]
+    columns, numeric = [column for column in table.columns if not column.is_index], _numeric_columns(table)
     labels = [c for c in columns if c.is_text or len(c.distinct) == 2] if logistic else []
     labels = [c for c in labels if len(c.distinct) <= MOST_CLASSES]
     if not labels and not numeric:
@@ -164,5 +170,10 @@ def default_target(table: Table, logistic: bool = False) -> Column:
 
 def default_features(table: Table, target: Column) -> tuple[str, ...]:
     """Every other numeric column."""
-    usable = (c for c in table.columns if not (c is target or c.is_text or c.is_index))
-    return tuple(c.name for c in usable if not (len(table) and np.isnan(c.values).all()))
+    return tuple(column.name for column in _numeric_columns(table) if column is not target)
+
+
+def _numeric_columns(table: Table) -> list[Column]:
+    """Without row counters and columns that are empty all the way down."""
+    usable = (column for column in table.columns if not (column.is_text or column.is_index))
+    return [column for column in usable if not (len(table) and np.isnan(column.values).all())]

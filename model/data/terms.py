@@ -97,6 +97,12 @@ class Basis:
     def has_intercept(self) -> bool:
         return self.terms[0] == ()
 
+    @property
+    def written_order(self) -> list[int]:
+        """The parameters as a formula lists them: the weights, and then b."""
+        first = int(self.has_intercept)
+        return [*range(first, len(self.terms)), *range(first)]
+
     @cached_property
     def in_own_units(self) -> "Basis":
         return Basis.raw(self.terms, len(self.of_features.means))
@@ -117,6 +123,10 @@ class Basis:
             converted = weights * other.of_terms.deviations
             converted[0] += weights @ other.of_terms.means
         return converted
+
+    def conversion_to(self, other: "Basis") -> Floats:
+        """`convert` is linear, so for many θ at once it is `thetas @` this matrix."""
+        return np.array([self.convert(unit, other) for unit in np.eye(len(self.terms))])
 
     def _substitute(self, weights: Floats, new: Scaling) -> Floats:
         """Put z = slope·z′ + shift into the polynomial, and collect like terms."""

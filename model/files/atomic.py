@@ -49,6 +49,11 @@ def replacing(path: AnyPath) -> Iterator[Path]:
         _flush(target.parent, os.O_RDONLY)
 
 
+def write_bytes(path: AnyPath, contents: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(contents)
+
+
 def cause_of(error: OSError) -> str:
     return _(_CAUSES[error.errno]) if error.errno in _CAUSES else error.strerror or str(error)
 

@@ -11,7 +11,7 @@ from model import limits
 from model.data.table import Column, Table
 from model.data.terms import Basis, Scaling, polynomial_terms
 from model.experiment import Experiment, Formula, Model, Start
-from model.files.document import require
+from model.files.schema import require
 from model.i18n import _
 from model.limits import InputError
 from model.maths.landscape import Landscape

@@ -5,7 +5,7 @@ from pathlib import Path
 from model import comparing
 from model.experiment import Experiment
 from model.files import script, tables
-from model.long_work import Report
+from model.long_work import Report, stage
 from model.scene import Scene
 from model.timeline import Timeline
 from model.view import View
@@ -26,5 +26,5 @@ def write_script(path: Path, experiment: Experiment, cursor: int | None, report:
 
 
 def write_iterations(path: Path, experiment: Experiment, cursor: int | None, report: Report) -> None:
-    scene = computed_scene(experiment, cursor, View(), lambda share: report(share / 2))
-    tables.write_iterations(path, experiment, scene.moments, lambda share: report((1 + share) / 2))
+    scene = computed_scene(experiment, cursor, View(), stage(report, 0, 0.5))
+    tables.write_iterations(path, experiment, scene.moments, stage(report, 0.5, 1))

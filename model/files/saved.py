@@ -15,10 +15,10 @@ from model import limits
 from model.experiment import Experiment
 from model.files.atomic import AnyPath, cannot_write, cause_of, one_line, replacing
 from model.files.checks import check
-from model.files.document import decode, encode, require
+from model.files.schema import decode, encode, require
 from model.i18n import _
 from model.limits import InputError
-from model.long_work import Report
+from model.long_work import Report, unwatched
 from model.view import View
 
 SUFFIX = ".descent"
@@ -36,7 +36,7 @@ class Saved:
     view: View = View()  # noqa: RUF009  # frozen, so it can be shared
 
 
-def save(path: AnyPath, saved: Saved, report: Report | None = None) -> None:
+def save(path: AnyPath, saved: Saved, report: Report = unwatched) -> None:
     try:
         members = _members(saved)
     except InputError as error:
@@ -47,11 +47,10 @@ def save(path: AnyPath, saved: Saved, report: Report | None = None) -> None:
             with archive.open(ZipInfo(name), "w") as member:  # uncompressed: measurements hardly shrink
                 for first in range(0, len(contents), _BLOCK):
                     done += member.write(contents[first : first + _BLOCK])
-                    if report:
-                        report(done / total)
+                    report(done / total)
 
 
-def load(path: AnyPath, report: Report | None = None) -> Saved:
+def load(path: AnyPath, report: Report = unwatched) -> Saved:
     try:
         with _opened(Path(path)) as archive:
             reader = _Reader(archive, report)
@@ -110,9 +109,8 @@ def _reading() -> Iterator[None]:
 def _opened(path: Path) -> ZipFile:
     with _reading():
         if not path.is_file():
-            raise InputError(
-                _("it is a folder or a device, not a file") if path.exists() else _("there is no such file")
-            )
+            cause = _("it is a folder or a device, not a file") if path.exists() else _("there is no such file")
+            raise InputError(cause)
         _check_size(path.stat().st_size)
         return ZipFile(path)
 
@@ -134,7 +132,7 @@ def _body(contents: np.ndarray) -> dict[str, Any]:
 class _Reader:
     """Hands out each member of the zip once, so that no more memory is taken than their sizes add up to."""
 
-    def __init__(self, archive: ZipFile, report: Report | None) -> None:
+    def __init__(self, archive: ZipFile, report: Report) -> None:
         self.archive, self.report = archive, report
         self.unread = {member.filename: member for member in archive.infolist()}
         self.done, self.total = 0, sum(member.file_size for member in archive.infolist())
@@ -157,6 +155,5 @@ class _Reader:
                 with _reading():
                     block.data[:] = stream.read(len(block))  # a short read does not fit, and so is refused
                 self.done += len(block)
-                if self.report:
-                    self.report(self.done / self.total)
+                self.report(self.done / self.total)
         return contents

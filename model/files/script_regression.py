@@ -5,7 +5,7 @@ import numpy as np
 from model.data.terms import Scaling
 from model.files import python
 from model.files.python import comment, indented
-from model.files.rounding import textbook_agrees
+from model.files.textbook import textbook_agrees
 from model.i18n import _
 from model.maths.objective import CHUNK
 from model.problem import Regression
@@ -24,7 +24,7 @@ class RegressionScript:
         self.is_condensed = not (self.is_textbook or self.batches or problem.is_logistic)
         self.has_test = bool(self.dataset.is_test.any())
         self.has_features = bool(self.dataset.feature_names)
-        self.is_scaled = self.model.standardise and self.has_features
+        self.is_scaled = problem.is_scaled
         self.is_polynomial = self.model.degree > 1 and self.has_features
 
     def setting(self) -> list[list[str]]:
@@ -33,8 +33,9 @@ class RegressionScript:
         return [*design, self._condensed(), self._penalty(), self._errors(), self._cost(), self._gradient()]
 
     def gradient_call(self) -> str:
-        rows = "X[rows], y[rows]" if self.batches else "X_short, y_short" if self.is_condensed else "X, y"
-        return f"gradient(theta, {rows})"
+        if self.batches:
+            return "gradient(theta, X[rows], y[rows])"
+        return "gradient(theta, X_short, y_short)" if self.is_condensed else "gradient(theta, X, y)"
 
     def results(self) -> list[str]:
         penalty = " + penalty @ theta**2 / 2" if self.problem.shrink else ""

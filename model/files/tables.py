@@ -13,7 +13,7 @@ from model.data.terms import Basis
 from model.experiment import Experiment
 from model.files.atomic import AnyPath, cannot_write, replacing
 from model.i18n import _
-from model.long_work import Report
+from model.long_work import Report, unwatched
 from model.problem import Problem, Regression
 from model.track import Moment
 
@@ -26,12 +26,12 @@ _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 
 
-def write_data(path: AnyPath, table: Table, report: Report | None = None) -> None:
+def write_data(path: AnyPath, table: Table, report: Report = unwatched) -> None:
     _write(path, _data_header(table), _data_blocks(table), len(table), report)
 
 
 def write_iterations(
-    path: AnyPath, experiment: Experiment, moments: Mapping[int, Moment], report: Report | None = None
+    path: AnyPath, experiment: Experiment, moments: Mapping[int, Moment], report: Report = unwatched
 ) -> None:
     """One row for each iteration of each run, from its start to its moment. `moments` is by the run's colour."""
     if not moments:
@@ -43,7 +43,7 @@ def write_iterations(
     _write(path, _iterations_header(problem, any_batches), blocks, rows, report)
 
 
-def _write(path: AnyPath, header: list[str], blocks: Iterable[Block], rows: int, report: Report | None) -> None:
+def _write(path: AnyPath, header: list[str], blocks: Iterable[Block], rows: int, report: Report) -> None:
     # Without the byte-order mark, Excel reads UTF-8 in the computer's own encoding.
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         file.write(",".join(map(_text, header)) + "\r\n" if header else "")
@@ -51,8 +51,7 @@ def _write(path: AnyPath, header: list[str], blocks: Iterable[Block], rows: int,
         for block in blocks:
             file.write("\r\n".join(map(",".join, zip(*block, strict=True))) + "\r\n")
             done += len(block[0])
-            if report:
-                report(done / rows)
+            report(done / rows)
 
 
 def _text(text: str) -> str:
@@ -132,7 +131,7 @@ def _full_costs(moment: Moment, iterations: Ints) -> Floats:
     """A stochastic run has not recorded these. If they are dear, only evenly spaced ones and the last are filled."""
     problem = moment.track.problem
     assert isinstance(problem, Regression)
-    each = problem.objective.X.size + 20 * problem.m if problem.is_logistic else 0  # squared error is condensed
+    each = problem.objective.effort() if problem.is_logistic else 0  # squared error is condensed
     spacing = 1 + moment.iteration * each // _AFFORDABLE
     wanted = (iterations % spacing == 0) | (iterations == moment.iteration)
     costs = np.full(len(iterations), np.nan)
@@ -148,7 +147,7 @@ def _converter(basis: Basis, count: int) -> Callable[[Floats], Floats]:
 
     if count <= len(basis.terms):
         return one_by_one
-    matrix = one_by_one(np.eye(len(basis.terms)))  # the conversion is linear
+    matrix = basis.conversion_to(basis.in_own_units)
 
     def all_at_once(thetas: Floats) -> Floats:
         with np.errstate(all="ignore"):  # a diverged run may overflow

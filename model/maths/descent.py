@@ -35,6 +35,13 @@ class Plan:
         """Do the steps keep shrinking with time? A batch's gradient never vanishes, so AdaGrad's then do."""
         return bool(self.decay or (self.batches and self.optimiser.never_forgets))
 
+    @property
+    def effort(self) -> int:
+        """Of one step, in multiplications."""
+        if not isinstance(self.objective, Objective):
+            return 30_000
+        return self.objective.effort(self.batches.size if self.batches else None)
+
     def objectives(self, iteration: int) -> Iterator[Cost]:
         """What is descended at this iteration, and at each one after it."""
         if self.batches is None:
@@ -86,6 +93,15 @@ def descend(plan: Plan, previous: Block, steps: int) -> Block:
             gradients.append(gradient)
     stacked_states = np.array(states).reshape(steps, len(state), len(theta))
     return _finite_part(first, np.array(thetas), stacked_states, np.array(costs), np.array(gradients))
+
+
+def blocks_up_to(plan: Plan, last: int, steps: int) -> Iterator[Block]:
+    """The run from its start, `steps` at a time, until iteration `last` or until it breaks off."""
+    block = begin(plan)
+    yield block
+    while block.last < last and not block.broke:
+        block = descend(plan, block, min(steps, last - block.last))
+        yield block
 
 
 def join(blocks: list[Block]) -> Block:

@@ -206,5 +206,7 @@ def _write_operation(operation: Operation, left: _Written, right: _Written) -> s
     if name == "-":
         return f"{left.text} − {right.inside(2)}"
     first, second = left.text if left.tightness >= 2 else left.inside(2), right.inside(3 if name == "/" else 2)
-    joined = isinstance(u, float) and not second[0].isdigit() and not second.startswith("e")
-    return first + ("/" if name == "/" else "" if joined else "·") + second
+    if name == "/":
+        return f"{first}/{second}"
+    needs_no_dot = isinstance(u, float) and not second[0].isdigit() and not second.startswith("e")
+    return first + second if needs_no_dot else f"{first}·{second}"

@@ -12,6 +12,13 @@ from model.maths.formula import parse
 
 FlatSpot = Literal["minimum", "maximum", "saddle", "level"]
 
+_FLAT_SPOTS: dict[tuple[bool, bool], FlatSpot] = {  # by whether J is higher anywhere around, and lower anywhere
+    (True, True): "saddle",
+    (True, False): "minimum",
+    (False, True): "maximum",
+    (False, False): "level",
+}
+
 
 class Landscape:
     def __init__(self, text: str) -> None:
@@ -68,8 +75,7 @@ class Landscape:
             rises = self.costs(theta + radius * directions) - here
             noise = 1e-13 * abs(here) + radius * np.linalg.norm(gradient) + 1e-15 * np.nan_to_num(np.abs(rises)).max()
             signs = np.where(np.abs(rises) > 100 * noise, np.sign(rises), signs)
-        higher, lower = (signs > 0).any(), (signs < 0).any()
-        return "saddle" if higher and lower else "minimum" if higher else "maximum" if lower else "level"
+        return _FLAT_SPOTS[bool((signs > 0).any()), bool((signs < 0).any())]
 
     def overflows(self, theta: Floats) -> bool:
         """Is J too large to work out here, rather than not defined?"""

@@ -30,6 +30,12 @@ class Predictions:
         tn, fp, fn, tp = np.bincount(2 * self.y.astype(np.intp) + said_one, minlength=4).tolist()
         return tn, fp, fn, tp
 
+    @property
+    def rates(self) -> tuple[float, float]:
+        """The false and the true positive rate: where this threshold lies on the ROC curve."""
+        tn, fp, fn, tp = self.confusion
+        return fp / (fp + tn), tp / (tp + fn)
+
     @cached_property
     def roc(self) -> tuple[Floats, Floats] | None:
         """False and true positive rates as the threshold falls. Equal scores cross it together."""

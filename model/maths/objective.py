@@ -77,13 +77,19 @@ class Objective:
         return Objective(self.X[rows], y, self.loss, len(y), self.penalty)
 
     def condensed(self) -> "Objective":
-        """Squared error only: at most p + 1 rows with the same cost and gradient as all m.
+        """For squared error, at most p + 1 rows with the same cost and gradient as all m. Other losses need them all.
 
         Write [X y] = QR. Q only rotates, so ‖Xθ − y‖ is the same for the rows of R as for the data.
         """
-        assert self.loss is SQUARED_ERROR
+        if self.loss is not SQUARED_ERROR:
+            return self
         R = triangular_factor(self.X, self.y)
         return replace(self, X=np.ascontiguousarray(R[:, :-1]), y=R[:, -1].copy())
+
+    def effort(self, rows: int | None = None) -> int:
+        """About how many multiplications one step takes as long as, on all the rows or on this many."""
+        numpy_calls, exponential = 10_000, 0 if self.loss is SQUARED_ERROR else 20
+        return numpy_calls + (rows or len(self.y)) * (self.X.shape[1] + exponential)
 
 
 def triangular_factor(*columns: Floats) -> Floats:

@@ -61,12 +61,10 @@ def plane_of(scene: Scene) -> Plane:
     count = len(problem.names)
     if count == 1:
         return Plane(np.zeros(1), np.array([[1.0], [0.0]]), (parameter_label(problem, 0), "J"))
-    through = problem.goal.best if problem.goal else moment.theta if moment else problem.default_start
-    where = (
-        _("Slice through the best fit; paths are shadows on it")
-        if problem.goal
-        else _("Slice through the current point")
-    )
+    if problem.goal:
+        through, where = problem.goal.best, _("Slice through the best fit; paths are shadows on it")
+    else:
+        through, where = moment.theta if moment else problem.default_start, _("Slice through the current point")
     if count > 2 and scene.view.path_plane and moment:
         axes = _path_axes(moment.track, 1 << scene.furthest.bit_length() >> 1)
         origin = through if problem.goal else through - through @ axes.T @ axes
@@ -81,17 +79,11 @@ def parameter_label(problem: Problem, index: int) -> str:
     name = problem.names[index]
     if not isinstance(problem, Regression):
         return name
-    about = (
-        _("intercept")
-        if name == "b"
-        else _("slope")
-        if name == "w" and problem.is_quadratic
-        else problem.term_names[index]
-    )
-    scaled = problem.model.standardise and problem.dataset.feature_names
-    return (_("{symbol} ({about}, standardised)") if scaled else _("{symbol} ({about})")).format(
-        symbol=name, about=about
-    )
+    about = problem.term_names[index] or _("intercept")
+    if name == "w" and problem.is_quadratic:
+        about = _("slope")
+    label = _("{symbol} ({about}, standardised)") if problem.is_scaled else _("{symbol} ({about})")
+    return label.format(symbol=name, about=about)
 
 
 @lru_cache(maxsize=1)
@@ -165,5 +157,6 @@ def _bowl_corners(problem: Regression, plane: Plane, points: Floats) -> Floats:
     reach = np.where(np.isfinite(reach) & (reach > 0), reach, float(np.abs(offsets).max()) or 1.0)
     if not is_too_narrow(problem, plane):
         reach = np.minimum(reach, 2 * (float(np.abs(offsets).max()) or math.inf))
-    share = 1.0 if plane.is_line else 0.26 if problem.goal else 3.0
-    return np.array([centre - share * reach, centre + share * reach])
+    if not plane.is_line:
+        reach *= 0.26 if problem.goal else 3.0  # with no optimum, leave room for the weights to grow
+    return np.array([centre - reach, centre + reach])

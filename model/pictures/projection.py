@@ -64,9 +64,8 @@ class AgainstFeature(Projection):
 
     def points(self, places: Ints | slice, fit: Fit | None = None) -> tuple[Floats, Floats]:
         data = self.dataset
-        return data.rows[places].astype(float) + 1 if self.feature is None else data.features[
-            places, self.feature
-        ], data.y[places]
+        xs = (data.rows[places] + 1).astype(float) if self.feature is None else data.features[places, self.feature]
+        return xs, data.y[places]
 
     def predictions(self, fit: Fit, places: Ints) -> Floats:
         scores = fit.scores(self.dataset.features[places])
@@ -104,8 +103,13 @@ class AgainstFeature(Projection):
     def line_through(self, moved: tuple[float, float], fixed: tuple[float, float]) -> Start:
         """The start that a learner means by holding a straight line at two points."""
         (x, y), (x0, y0), intercept = moved, fixed, self.experiment.model.intercept
-        slope = (y - y0) / (x - x0) if intercept else y / (x or 1.0)
-        theta = (y,) if self.feature is None else (y - slope * x, slope) if intercept else (slope,)
+        if self.feature is None:
+            theta: tuple[float, ...] = (y,)
+        elif intercept:
+            slope = (y - y0) / (x - x0)
+            theta = y - slope * x, slope
+        else:
+            theta = (y / (x or 1.0),)
         count = len(self.dataset.feature_names)
         return Start(theta, Basis.raw(polynomial_terms(count, 1, intercept), count))
 
@@ -181,4 +185,6 @@ def projection_of(scene: Scene) -> Projection | None:
         return AgainstFeature(scene.experiment, dataset, 0 if count else None)
     if chosen is not None and chosen < count:
         return AgainstFeature(scene.experiment, dataset, chosen)
-    return (FeaturePlane if count == 2 and dataset.classes else AgainstPrediction)(scene.experiment, dataset)
+    if count == 2 and dataset.classes:
+        return FeaturePlane(scene.experiment, dataset)
+    return AgainstPrediction(scene.experiment, dataset)

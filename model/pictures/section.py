@@ -44,33 +44,16 @@ def section_along(plane: Plane, moment: Moment, angle: float | None) -> Section:
     reach = _reach(moment, direction_at(plane, moment, None), math.hypot(*step))
     distances, landing = np.linspace(-0.45 * reach, reach, 120), float(step @ direction)
     costs = problem.sketch.costs(theta + np.outer(np.append(distances, [0, landing]), direction))
-    slope = float(moment.gradient @ direction)
-    return Section(
-        direction,
-        math.hypot(*moment.gradient),
-        slope,
-        distances,
-        costs[:-2],
-        float(costs[-2]),
-        landing,
-        float(costs[-1]),
-    )
+    steepness, slope = math.hypot(*moment.gradient), float(moment.gradient @ direction)
+    return Section(direction, steepness, slope, distances, costs[:-2], float(costs[-2]), landing, float(costs[-1]))
 
 
 def _reach(moment: Moment, downhill: Floats, step_length: float) -> float:
     """Far enough to show the far wall of the valley and the landing. The same whichever way the arrow turns."""
     problem = moment.track.problem
     nudge = 1e-4 * (problem.usual_size if isinstance(problem, Regression) else 1.0) or 1e-4
-    bend = (
-        float(
-            (
-                problem.sketch.cost_and_gradient(moment.theta + nudge * downhill)[1]
-                - problem.sketch.cost_and_gradient(moment.theta)[1]
-            )
-            @ downhill
-        )
-        / nudge
-    )
+    here, ahead = (problem.sketch.cost_and_gradient(moment.theta + way * downhill)[1] for way in (0, nudge))
+    bend = float((ahead - here) @ downhill) / nudge
     to_floor = math.hypot(*moment.gradient) / bend if bend > 0 else math.inf
     furthest = math.inf if problem.is_quadratic and bend > 0 else 2e4 * nudge
     return min(max(min(2.3 * to_floor, furthest), 1.25 * step_length, 1e-2 * nudge), 1e150)

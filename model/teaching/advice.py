@@ -112,18 +112,14 @@ def _converged(moment: Moment, diagnosis: Diagnosis) -> Words:
 
 
 def _converging(moment: Moment, diagnosis: Diagnosis) -> Words:
-    best, cost = moment.track.problem.best_cost, moment.cost
-    values = {"cost": number(cost, 5), "best": number(best, 5)}
+    best, cost = moment.track.best_cost, number(moment.cost, 5)
     if best is None:
         slope = number(math.hypot(*moment.gradient), 3)
-        return _("J = {cost}, and the slope here is {slope}.").format(cost=values["cost"], slope=slope), None
-    if not best < cost < 2 * best:
-        best_is_zero = abs(best) < 1e-20 * abs(moment.track.history.costs[0])
-        values["best"] = "0" if best_is_zero else values["best"]
-        return _("J = {cost}; the best possible is {best}.").format(**values), None
-    return _("J = {cost}, which is {excess} above the best possible.").format(
-        excess=percent(cost / best - 1), **values
-    ), None
+        return _("J = {cost}, and the slope here is {slope}.").format(cost=cost, slope=slope), None
+    if best < moment.cost < 2 * best:
+        excess = percent(moment.cost / best - 1)
+        return _("J = {cost}, which is {excess} above the best possible.").format(cost=cost, excess=excess), None
+    return _("J = {cost}; the best possible is {best}.").format(cost=cost, best=number(best, 5)), None
 
 
 def _crawling(moment: Moment, diagnosis: Diagnosis) -> Words:
@@ -142,15 +138,14 @@ def _why_slow(moment: Moment) -> Words:
     problem, plan, automatic = moment.track.problem, moment.track.plan, _automatic(moment)
     alpha = plan.alpha_at(moment.iteration)
     afresh: dict[str, Any] = {"alpha": None, "decay": 0.0}
-    if isinstance(problem, Regression) and not problem.model.standardise and _narrowness(problem) > 30:
+    if isinstance(problem, Regression) and not problem.model.standardise and problem.narrowness > 30:
         return _narrow_valley(problem), Remedy(_("Standardise"), afresh, {"standardise": True})
     all_rows = Remedy(_("Use all rows"), afresh | {"batch_size": None})
     if plan.decay and alpha < automatic / 2:
         steady = Remedy(_("Use a steady α = {alpha}").format(alpha=number(automatic)), afresh | {"alpha": automatic})
         near = problem.goal and problem.goal.gap(moment.theta) < 0.1  # there, a steady α would only bring noise
-        return _("α has decayed to {alpha}.").format(
-            alpha=number(alpha, 2)
-        ), all_rows if plan.batches and near else steady
+        cause = _("α has decayed to {alpha}.").format(alpha=number(alpha, 2))
+        return cause, all_rows if plan.batches and near else steady
     if plan.alpha <= automatic / 3:
         return _("α = {alpha} is too small.").format(alpha=number(plan.alpha)), _use_alpha(automatic)
     if plan.batches:
@@ -160,18 +155,13 @@ def _why_slow(moment: Moment) -> Words:
     momentum = Remedy(_("Use momentum"), afresh | {"optimiser": "momentum"}) if plan.optimiser.gain == 1 else None
     if not isinstance(problem, Regression):
         return "", momentum
-    if _narrowness(problem) > 1000:  # even ten times as fast would take millions of steps
+    if problem.narrowness > 1000:  # even ten times as fast would take millions of steps
         momentum = None
     return _narrow_valley(problem), momentum or (None if problem.model.l2 else _add_l2())
 
 
-def _narrowness(problem: Regression) -> float:
-    """The length of a contour near the optimum, over its width."""
-    return math.sqrt(float(problem.curvatures[0]) / max(float(problem.curvatures[problem.rank - 1]), 1e-300))
-
-
 def _narrow_valley(problem: Regression) -> str:
-    ratio = _narrowness(problem)
+    ratio = problem.narrowness
     cause = _("The valley is {ratio} times as long as it is wide.")
     return cause.format(ratio=roughly(ratio)) if 5 <= ratio < math.inf else ""
 

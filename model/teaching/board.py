@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from model.arrays import Floats
-from model.i18n import N_, _
+from model.i18n import _
 from model.maths.optimisers import Optimiser, gd
-from model.notation import number, operand, subscript, superscript, vector
+from model.notation import digits_apart, number, operand, subscript, superscript, vector, without_dust
 from model.problem import Regression, Terrain
 from model.teaching.equation import equation
 from model.teaching.step import Rows, Step
 from model.track import Moment
 
 DIGITS = 5
-STAGES = (N_("Predict"), N_("Errors"), N_("Gradient"), N_("Update"))
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ def heading(step: Step) -> str:
 
 
 def stages(step: Step, most_parameters: int) -> list[Section]:
-    """One section for each of STAGES; a landscape has only the last two."""
+    """One section for each Stage; a landscape has only the last two."""
     shown = shown_parameters(step, most_parameters)
     if isinstance(step.problem, Terrain):
         return [_terrain_gradient(step, step.problem), _update(step, shown)]
@@ -59,14 +56,10 @@ def outcome(step: Step, moment: Moment) -> list[Section]:
     if moment.iteration == step.origin.iteration:
         sections = [Section(_("J now"), rule, (f"J = {number(before, DIGITS)}",))]
     else:
-        digits = next((d for d in range(DIGITS, 12) if number(before, d) != number(moment.cost, d)), DIGITS)
+        digits = digits_apart(before, moment.cost, DIGITS)
         line = _("J = {after}, from {before}").format(after=number(moment.cost, digits), before=number(before, digits))
         sections = [Section(_("New J"), rule, (line,))]
-    if (
-        isinstance(problem, Regression)
-        and problem.model.standardise
-        and len(problem.names) > problem.basis.has_intercept
-    ):
+    if isinstance(problem, Regression) and problem.is_scaled:
         text = equation(problem, problem.fit(moment.theta), DIGITS, most_terms=4)
         sections.append(Section(_("Own units"), "", (text,)))
     return sections
@@ -80,10 +73,8 @@ def cost_rule(step: Step) -> str:
 
 
 def shown_parameters(step: Step, most: int) -> list[int]:
-    """Weights first and b last, as they are written."""
-    count, basis = len(step.theta), step.problem.basis
-    first = int(basis is not None and basis.has_intercept)
-    return [*range(first, min(count, most)), *range(first)]
+    basis = step.problem.basis
+    return [j for j in (basis.written_order if basis else range(len(step.theta))) if j < most]
 
 
 def input_names(problem: Regression) -> list[str]:
@@ -97,11 +88,6 @@ def _n(value: float) -> str:
 
 def _op(value: float, digits: int = DIGITS) -> str:
     return operand(value, digits)
-
-
-def _without_dust(values: Floats) -> Floats:
-    """What is left of an exact 0 after rounding is shown as 0."""
-    return np.where(np.abs(values) < 1e-14 * np.abs(values).max(), 0.0, values)
 
 
 def _abridged(parts: Sequence[str], more: bool, joint: str = " + ") -> str:
@@ -120,12 +106,12 @@ def _predictions(step: Step, problem: Regression, rows: Rows) -> Section:
     letter, wrap = ("p", "σ({})") if problem.is_logistic else ("ŷ", "{}")
     worked = f"{letter} = {wrap.format(sums)} = {number(rows.predictions[0])}"
     rule = f"{letter} = {wrap.format(symbols)}" + _scaling_note(problem)
-    return Section(_(STAGES[0]), rule, (_for_rows(step, rows, worked, rows.predictions),))
+    return Section(_("Predict"), rule, (_for_rows(step, rows, worked, rows.predictions),))
 
 
 def _scaling_note(problem: Regression) -> str:
     scaling, names = problem.basis.of_features, problem.dataset.feature_names
-    if not problem.model.standardise or not names:
+    if not problem.is_scaled:
         return ""
     if len(names) > 1 or problem.model.degree > 1:
         return ",  " + _("where x′ are the standardised terms")
@@ -142,11 +128,11 @@ def _for_rows(step: Step, rows: Rows, worked: str, values: Floats) -> str:
 def _errors(step: Step, problem: Regression, rows: Rows) -> Section:
     worked = f"{number(rows.predictions[0])} − {operand(rows.y[0])} = {number(rows.errors[0])}"
     rule = "e = p − y" if problem.is_logistic else "e = ŷ − y"
-    return Section(_(STAGES[1]), rule, (_for_rows(step, rows, "e = " + worked, rows.errors),))
+    return Section(_("Errors"), rule, (_for_rows(step, rows, "e = " + worked, rows.errors),))
 
 
 def _gradient(step: Step, problem: Regression, rows: Rows, shown: list[int]) -> Section:
-    lines, gradient, two = [], _without_dust(step.gradient), range(min(2, step.size))
+    lines, gradient, two = [], without_dust(step.gradient), range(min(2, step.size))
     for j in shown:
         is_weight = problem.names[j] != "b"
         parts = [_op(rows.errors[i], 4) + (f" × {_op(rows.X[i, j], 4)}" if is_weight else "") for i in two]
@@ -157,7 +143,7 @@ def _gradient(step: Step, problem: Regression, rows: Rows, shown: list[int]) -> 
     x = "x′" if problem.model.standardise else "x"
     rules = [f"∂J/∂w = 1/m Σ e·{x}" + (" + λ/m·w" if problem.shrink else "")] * (problem.names != ("b",))
     rules += ["∂J/∂b = 1/m Σ e"] * problem.basis.has_intercept
-    return Section(_(STAGES[2]), ",  ".join(rules), tuple(lines))
+    return Section(_("Gradient"), ",  ".join(rules), tuple(lines))
 
 
 def _terrain_gradient(step: Step, terrain: Terrain) -> Section:
@@ -168,30 +154,30 @@ def _terrain_gradient(step: Step, terrain: Terrain) -> Section:
     place = ", ".join(f"{name} = {_n(value)}" for name, value in zip(terrain.names, step.theta, strict=True))
     if len(lines) > 1:
         lines.append(_("downhill is −∇J = {vector}").format(vector=vector(-step.gradient, DIGITS)))
-    return Section(_(STAGES[2]), _("at {place}").format(place=place), tuple(lines))
+    return Section(_("Gradient"), _("at {place}").format(place=place), tuple(lines))
 
 
-def update_rule(optimiser: Optimiser) -> str:
-    symbols = {name: name for name in ("θ", "α", "g", *optimiser.state)} | {"t": "ᵗ"}
-    return ";  ".join(f"{name} ← {line.format(**symbols).replace(' × ', '·')}" for name, line in optimiser.board)
+def update_rules(optimiser: Optimiser, power_of_t: str = "ᵗ") -> list[str]:
+    """The optimiser's lines, in symbols."""
+    symbols = {name: name for name in ("θ", "α", "g", *optimiser.state)} | {"t": power_of_t}
+    return [f"{name} ← {line.format(**symbols).replace(' × ', '·')}" for name, line in optimiser.board]
 
 
 def _update(step: Step, shown: list[int]) -> Section:
     optimiser, lines = step.plan.optimiser, []
-    t, gradient = step.origin.iteration + 1, _without_dust(step.gradient)
-    thetas, next_thetas = _without_dust(step.theta), _without_dust(step.next_theta)
+    t, gradient = step.origin.iteration + 1, without_dust(step.gradient)
+    thetas, next_thetas = without_dust(step.theta), without_dust(step.next_theta)
     if step.plan.decay:
         lines.append(f"α = {_n(step.plan.alpha)} / (1 + {_n(step.plan.decay)} × {t - 1}) = {_n(step.alpha)}")
     for j in shown:
         name = step.problem.names[j]
         values = {"θ": _n(thetas[j]), "α": _n(step.alpha), "g": _op(gradient[j]), "t": superscript(t)}
         values |= {part: _op(old[j]) for part, old in zip(optimiser.state, step.state, strict=True)}
-        results = {"θ": next_thetas[j]} | {
-            part: new[j] for part, new in zip(optimiser.state, step.next_state, strict=True)
-        }
+        results = {part: new[j] for part, new in zip(optimiser.state, step.next_state, strict=True)}
+        results["θ"] = next_thetas[j]
         for part, line in optimiser.board:
             changed = name if part == "θ" else f"{part}({name})"
             lines.append(f"{changed} ← {line.format(**values)} = {_n(results[part])}")
             values[part] = _op(results[part])
     plain = "w ← w − α·∂J/∂w" if isinstance(step.problem, Regression) else "θ ← θ − α·∇J"
-    return Section(_(STAGES[3]), plain if optimiser.update is gd else update_rule(optimiser), tuple(lines))
+    return Section(_("Update"), plain if optimiser.update is gd else ";  ".join(update_rules(optimiser)), tuple(lines))

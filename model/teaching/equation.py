@@ -24,8 +24,7 @@ def equation(problem: Regression, fit: Fit, digits: int = 4, most_terms: int = 3
             # Where large terms nearly cancel, four digits of each would describe another curve altogether.
             cancelling = np.nan_to_num(np.abs(problem.exact.fit.in_own_units) * effects, posinf=1e12).max()
             digits = min(max(digits, 3 + int(math.log10(max(cancelling, 1)))), 15)
-    order = [*range(problem.basis.has_intercept, len(weights)), *([0] if problem.basis.has_intercept else [])]
-    parts = [_product(weights[j], problem.term_names[j], digits) for j in order if shown[j]]
+    parts = [_product(weights[j], problem.term_names[j], digits) for j in problem.basis.written_order if shown[j]]
     if len(parts) > most_terms:
         parts = [*parts[: most_terms - 1], "…", parts[-1]]
     text = "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in parts[1:])

@@ -46,7 +46,6 @@ def _intercept_alone(problem: Regression) -> str:
 
 
 def _fitting(problem: Regression) -> str:
-    note = _("X: the training rows' features; y: 1 for the positive class, else 0")
-    return "model.fit(X, y)  # " + (
-        note if problem.is_logistic else _("X: the training rows' features; y: their targets")
-    )
+    if problem.is_logistic:
+        return "model.fit(X, y)  # " + _("X: the training rows' features; y: 1 for the positive class, else 0")
+    return "model.fit(X, y)  # " + _("X: the training rows' features; y: their targets")

@@ -1,26 +1,32 @@
 """Each stage of a step as a formula and as the line of NumPy that does it."""
 
+import ast
 import inspect
+import textwrap
 
 from model.maths.optimisers import Optimiser
 from model.problem import Regression
+from model.teaching.board import update_rules
 
-_TO_LATEX = {
-    "θ": r"\theta ",
-    "α": r"\alpha ",
-    "ε": r"\epsilon ",
-    "−": "-",
-    "×": r"\cdot ",
-    "²": "^2",
-    "←": r"\leftarrow ",
-}
+_TO_LATEX = str.maketrans(
+    {"θ": r"\theta ", "α": r"\alpha ", "ε": r"\epsilon ", "−": "-", "·": r" \cdot ", "²": "^2", "←": r"\leftarrow "}
+)
 
 
 def update_code(optimiser: Optimiser) -> list[str]:
     """The body of the engine's own function, so that what is taught is what is run."""
-    body = inspect.getsource(optimiser.update).split('"""')[2].strip().splitlines()
-    lines = [line.strip() for line in body if "= state" not in line]
-    return [*lines[:-1], "theta = " + lines[-1].removeprefix("return ").split(", ")[0]]
+    source = inspect.getsource(optimiser.update)
+    function, lines = ast.parse(source).body[0], []
+    assert isinstance(function, ast.FunctionDef)
+    for statement in function.body:
+        match statement:
+            case ast.Expr(ast.Constant()) | ast.Assign(value=ast.Name("state")):
+                continue  # the docstring, and the unpacking of the state
+            case ast.Return(ast.Tuple([theta, _state])):
+                lines.append(f"theta = {ast.get_source_segment(source, theta)}")
+            case _:
+                lines += textwrap.dedent(ast.get_source_segment(source, statement, padded=True) or "").splitlines()
+    return lines
 
 
 def stage_code(problem: Regression, optimiser: Optimiser) -> list[list[str]]:
@@ -40,11 +46,9 @@ def stage_formulas(problem: Regression, optimiser: Optimiser) -> list[str]:
         r"p = \sigma(X\theta) = \frac{1}{1 + e^{-X\theta}}" if problem.is_logistic else r"\hat{y} = X\theta",
         rf"e = {guess} - y",
         rf"g = \nabla J = \frac{{1}}{{m}} X^T e{penalty}",
-        r",\quad ".join(_as_latex(f"{name} ← {line}", optimiser) for name, line in optimiser.board),
+        r",\quad ".join(map(_as_latex, update_rules(optimiser, "^t"))),
     ]
 
 
-def _as_latex(line: str, optimiser: Optimiser) -> str:
-    symbols = {name: name for name in ("θ", "α", "g", *optimiser.state)} | {"t": "^t"}
-    text = line.format(**symbols).replace("√s", r"\sqrt{s}").replace("√(", r"\surd(")
-    return text.translate(str.maketrans(_TO_LATEX))
+def _as_latex(rule: str) -> str:
+    return rule.replace("√s", r"\sqrt{s}").replace("√(", r"\surd(").translate(_TO_LATEX)

@@ -46,12 +46,14 @@ def track_of(experiment, **run):
 
 def finished(experiment, steps=None, **run):
     """The moment at which the run stops: by its own rule, or after `steps`."""
-    track = track_of(experiment, **run, **({} if steps is None else {"stop": StopRule("iterations", steps)}))
-    return Moment(track, track.finish(_not_for_ever).iteration)
+    rule = {} if steps is None else {"stop": StopRule("iterations", steps)}
+    timeline = Timeline.checked(experiment.with_run(**run, **rule))
+    track = timeline.tracks[experiment.run.colour]
 
+    def not_for_ever(share):
+        assert track.history.last < 300_000
 
-def _not_for_ever(iteration):
-    assert iteration < 300_000
+    return Moment(track, timeline.reach(report=not_for_ever))
 
 
 def fit(capsys, *words):

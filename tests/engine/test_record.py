@@ -112,7 +112,7 @@ def test_runs_lined_up_by_rows_seen():
 @pytest.mark.parametrize("comparison", comparing.COMPARISONS.values())
 @pytest.mark.parametrize("name", ["first-steps", "measurements", "exam"])
 def test_comparisons_give_distinct_runs_that_do_not_diverge(name, comparison):
-    experiment = comparison(example(name), track_of(example(name)))
+    experiment = comparison.runs_like(example(name), track_of(example(name)))
     timeline = Timeline.of(experiment)
     timeline.reach(100)
     assert not any(track.stop and track.stop.diverged for track in timeline.tracks.values())

@@ -22,7 +22,7 @@ def moment_of(experiment, iterations):
     timeline = Timeline.of(experiment.with_run(stop=StopRule("iterations", iterations)))
     assert not timeline.trouble
     track = timeline.tracks[experiment.run.colour]
-    return Moment(track, track.finish().iteration)
+    return Moment(track, timeline.reach())
 
 
 def agreeing_script(experiment, iterations):

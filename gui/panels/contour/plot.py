@@ -24,6 +24,7 @@ from model.pictures.section import direction_at
 from model.scene import Scene
 from model.teaching.step import Step
 from model.track import Moment
+from model.view import Stage
 
 
 class ContourPlot(Plot):
@@ -168,15 +169,8 @@ class ContourPlot(Plot):
         if scene.problem.goal:
             self.point_to(canvas, lowest[0], _("minimum"), theme.colours.text)
             if canvas.sees(lowest[0]):
-                writing.label(
-                    canvas,
-                    lowest[0],
-                    _("minimum"),
-                    theme.colours.muted,
-                    ((1, 0), (0, 1), (-1, 0)),
-                    optional=True,
-                    gap=8,
-                )
+                beside = ((1, 0), (0, 1), (-1, 0))
+                writing.label(canvas, lowest[0], _("minimum"), theme.colours.muted, beside, optional=True, gap=8)
         drawing.draw_learners_work(canvas, scene, plane)
         self._draw_readout(canvas, plane)
 
@@ -188,58 +182,42 @@ class ContourPlot(Plot):
         if scene.glide < 1 or scene.pointer.is_asked_to_guess:
             return
         if not moment.track.progress.arrived(moment.iteration, moment.iteration)[0]:
-            lit = scene.pointer.stage == 2
-            drawing.draw_direction(
-                canvas,
-                here,
-                plane.axes @ -moment.gradient,
-                "−∇J",
-                colours.accent if lit else colours.text,
-                3.2 if lit else 1.7,
-            )
+            colour, width = (colours.accent, 3.2) if scene.pointer.stage == Stage.GRADIENT else (colours.text, 1.7)
+            drawing.draw_direction(canvas, here, plane.axes @ -moment.gradient, "−∇J", colour, width)
         if scene.pointer.angle is not None and panels.is_showing("direction", scene):
             drawing.draw_direction(
                 canvas, here, plane.axes @ direction_at(plane, moment, scene.pointer.angle), "u", colours.accent, 2.5
             )
-        if scene.pointer.stage == 3:
+        if scene.pointer.stage == Stage.UPDATE:
             canvas.arrow(
                 here, drawing.pixels_of(canvas, scene, plane, Step(moment).next_theta[None])[0], colours.accent, 3
             )
 
     def _draw_readout(self, canvas: Canvas, plane: planes.Plane) -> None:
         problem, theta = self.shown.problem, self.shown.pointer.theta
-        if (
-            problem
-            and self.mouse is not None
-            and not self.is_held
-            and theta is not None
-            and len(theta) == len(problem.names)
-        ):
-            shown = np.flatnonzero(np.abs(plane.axes).max(axis=0) == 1)
-            parts = [
-                f"{problem.names[j]} = {number(theta[j])}"
-                for j in (shown[::-1] if problem.basis and shown[:1].tolist() == [0] else shown)
-            ]
-            sign = "≈" if problem.sketch is not problem.objective else "="
-            writing.readout(
-                canvas, self.mouse, ",  ".join([*parts, f"J {sign} {number(problem.sketch.costs(theta[None])[0])}"])
-            )
+        if not problem or self.mouse is None or self.is_held or theta is None or len(theta) != len(problem.names):
+            return
+        order = problem.basis.written_order if problem.basis else range(len(theta))
+        is_an_axis = np.abs(plane.axes).max(axis=0) == 1
+        parts = [f"{problem.names[j]} = {number(theta[j])}" for j in order if is_an_axis[j]]
+        sign = "=" if problem.sketch is problem.objective else "≈"
+        parts.append(f"J {sign} {number(problem.sketch.costs(theta[None])[0])}")
+        writing.readout(canvas, self.mouse, ",  ".join(parts))
 
     def captions(self) -> tuple[str, str]:
         problem, plane = self.shown.problem, self.plane
         if not (problem and plane):
             return "", ""
+        return "; ".join(filter(None, [self._stretch_note(plane), plane.note, field.sample_note(problem)])), ""
+
+    def _stretch_note(self, plane: planes.Plane) -> str:
         ratio = boxes.stretch(self.box, self._shape)
-        notes = [plane.note, field.sample_note(problem)]
-        if not plane.is_line and abs(ratio - 1) > 0.03:
-            stretched = _("Stretched {times}× sideways") if ratio > 1 else _("Stretched {times}× upwards")
-            times = max(ratio, 1 / ratio)
-            notes.insert(
-                0,
-                stretched.format(times=roughly(times) if times > 10 else number(times, 2))
-                + ("" if plane.note else _(": right angles do not look right")),
-            )
-        return "; ".join(filter(None, notes)), ""
+        if plane.is_line or abs(ratio - 1) <= 0.03:
+            return ""
+        times = max(ratio, 1 / ratio)
+        note = _("Stretched {times}× sideways") if ratio > 1 else _("Stretched {times}× upwards")
+        note = note.format(times=roughly(times) if times > 10 else number(times, 2))
+        return note if plane.note else note + _(": right angles do not look right")
 
     def instruction(self) -> str:
         if self.shown.pointer.is_asked_to_guess:

@@ -94,20 +94,15 @@ def draw_residuals(canvas: Canvas, scene: Scene, projection: Projection, style: 
     if not (scene.regression and scene.moment) or isinstance(projection, FeaturePlane):
         return
     training = scene.regression.training_places
-    places, fit = (
-        training[sample_of(len(training), MOST_RESIDUALS)],
-        scene.regression.fit(scene.shown_theta(scene.moment)),
-    )
+    places = training[sample_of(len(training), MOST_RESIDUALS)]
+    fit = scene.regression.fit(scene.shown_theta(scene.moment))
     xs, ys = projection.points(places, fit)
     if isinstance(projection, AgainstFeature):
         other_ends = projection.predictions(fit, places)
     else:
         other_ends = sigmoid(xs) if projection.is_logistic else xs
-    points, ends, colour = (
-        canvas.pixels(xs, ys),
-        canvas.pixels(xs, other_ends),
-        theme.run_colour(scene.experiment.run.colour),
-    )
+    points, ends = canvas.pixels(xs, ys), canvas.pixels(xs, other_ends)
+    colour = theme.run_colour(scene.experiment.run.colour)
     if style == "squares" and not projection.is_logistic:  # square on screen, whatever the axes' units
         corners = ends + np.column_stack([np.abs(points[:, 1] - ends[:, 1]), np.zeros(len(ends))])
         canvas.rectangles(points, corners, colour, max(0.03, min(0.13, 1.6 / len(ends))), pen(colour, 1, 0.35))

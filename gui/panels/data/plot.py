@@ -52,17 +52,13 @@ class DataPlot(DataView):
         # Among many points there must still be room to click between them.
         if not len(near) or not distances.min() <= min(REACH, theme.zoom * (marker_size(len(self._pixels)) / 2 + 3)):
             return None, np.inf
-        return int(self.projection.dataset.rows[self.projection.places][near[distances.argmin()]]), float(
-            distances.min()
-        )
+        rows = self.projection.dataset.rows[self.projection.places]
+        return int(rows[near[distances.argmin()]]), float(distances.min())
 
     def _handle_near(self, pixel: Floats) -> int | None:
         distances = np.hypot(*(self.handles - pixel).T)
-        return (
-            int(distances.argmin())
-            if len(distances) and distances.min() < min(REACH, self._row_near(pixel)[1])
-            else None
-        )
+        is_nearest = len(distances) and distances.min() < min(REACH, self._row_near(pixel)[1])
+        return int(distances.argmin()) if is_nearest else None
 
     def _is_on_threshold(self, pixel: Floats) -> bool:
         return self._has_threshold and abs(self.frame.pixels(0, self.shown.experiment.threshold)[0, 1] - pixel[1]) < 7
@@ -133,7 +129,7 @@ class DataPlot(DataView):
         if not (projection and self.lab.experiment.has_data):
             return
         if not projection.can_add:
-            self.lab.refused.emit(_("A click here cannot give every feature a value. Add rows in the Table tab."))
+            self.lab.refuse(_("A click here cannot give every feature a value. Add rows in the Table tab."))
             return
 
         def with_points(experiment: Experiment) -> Experiment:

@@ -26,6 +26,9 @@ from model.pictures.projection import (
 from model.scene import Scene
 from model.teaching.equation import equation, remarks
 from model.teaching.step import step_on_show
+from model.view import Stage
+
+_RESIDUALS_AT_STAGE: dict[int | None, str] = {Stage.PREDICT: "dots", Stage.ERRORS: "lines"}
 
 
 class DataView(Plot):
@@ -128,9 +131,7 @@ class DataView(Plot):
             return
         if isinstance(projection, FeaturePlane):
             fits.shade_probability(canvas, scene, projection)
-        style = {0: "dots", 1: "lines"}.get(
-            -1 if scene.pointer.stage is None else scene.pointer.stage, scene.view.residuals
-        )
+        style = _RESIDUALS_AT_STAGE.get(scene.pointer.stage, scene.view.residuals)
         if style != "none":
             fits.draw_residuals(canvas, scene, projection, style)
         if isinstance(projection, AgainstPrediction):

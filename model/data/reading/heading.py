@@ -107,7 +107,7 @@ def _header_position(
     candidates = [at for at in above if _may_be_header(rows[at], reach, length, aligned)]
     candidates = [at for at in candidates if not _is_flawed_data(rows[at], numeric)]
     if not candidates:
-        return (0 if options.skip is not None else min(first, len(rows) - 1)) if options.header else None
+        return min(first, len(rows) - 1) if options.header else None
     if not numeric:  # nothing but text: the first full row is the header, unless it recurs as data
         return None if not options.header and _recurs(rows[candidates[0]], rows) else candidates[0]
 

@@ -56,7 +56,9 @@ class Numbers:
     def decimal(self) -> str | None:
         """The decimal mark that these cells show by themselves, if any."""
         points, commas = self.count(Kind.POINT), self.count(Kind.COMMA)
-        return None if points == commas == 0 else "." if points >= commas else ","
+        if points == commas == 0:
+            return None
+        return "." if points >= commas else ","
 
     def settle(self, decimal: str) -> tuple[Floats, str]:
         """Fix the values, in place, under this decimal mark and one unit. Other cells become NaN."""

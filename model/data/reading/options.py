@@ -43,5 +43,4 @@ class Ambiguous(InputError):
 
     def __init__(self, message: str, choices: Mapping[str, ReadOptions]) -> None:
         super().__init__(message)
-        self.candidates = tuple(choices.values())
-        self.labels = tuple(choices)  # one translated phrase for each candidate
+        self.choices = choices  # each way, by a translated phrase for it

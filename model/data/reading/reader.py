@@ -25,14 +25,14 @@ from model.data.reading.text import SPACES, WIDE_SPACES, Text, split
 from model.data.table import Table
 from model.i18n import _
 from model.limits import InputError
-from model.long_work import Report
+from model.long_work import Report, stage, unwatched
 
 _DETECT = ReadOptions()
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .xls: a file's name can mislead
 _LISTED = 1_000  # lines above the table that are listed
 
 
-def read_file(path: str | os.PathLike[str], options: ReadOptions = _DETECT, progress: Report | None = None) -> Reading:
+def read_file(path: str | os.PathLike[str], options: ReadOptions = _DETECT, progress: Report = unwatched) -> Reading:
     """Read a CSV, TSV, TXT, XLSX or XLS file."""
     _check(options)
     data = _contents(Path(path))
@@ -45,7 +45,7 @@ def read_file(path: str | os.PathLike[str], options: ReadOptions = _DETECT, prog
         raise InputError(message) from None
 
 
-def read_text(text: str, options: ReadOptions = _DETECT, progress: Report | None = None) -> Reading:
+def read_text(text: str, options: ReadOptions = _DETECT, progress: Report = unwatched) -> Reading:
     """Read pasted text."""
     _check(options)
     _check_length(len(text))
@@ -83,38 +83,29 @@ def _contents(path: Path) -> bytes:
         raise InputError(_("Cannot read “{path}”: {cause}.").format(path=path, cause=error.strerror)) from error
 
 
-def _stage(progress: Report | None, start: float, end: float) -> Report:
-    """Report through one stage, reported as progress through the whole."""
-    return lambda done: progress(start + (end - start) * done) if progress else None
-
-
-def _read_lines(text: Text, options: ReadOptions, progress: Report | None) -> Reading:
+def _read_lines(text: Text, options: ReadOptions, progress: Report) -> Reading:
     skip = options.skip or 0
     lines = text.head(skip)
     delimiter = choose_delimiter(lines, options)
     rows = split(lines, skip + 1, delimiter)[0]
     heading = _heading(rows, options, aligned=delimiter in (SPACES, WIDE_SPACES))
     if heading.header:  # refuses a header whose open quote takes in the rows below
-        split(
-            lines[heading.header.line - skip - 1 :][:1],
-            heading.header.line,
-            delimiter,
-            rest=lines[heading.header.line - skip :],
-        )
+        at = heading.header.line - skip - 1
+        split(lines[at : at + 1], heading.header.line, delimiter, rest=lines[at + 1 :])
     above = [Row(at, [line]) for at, line in enumerate(text.above(min(heading.start - 1, _LISTED)), 1)]
     above = [row for row in above if row.text.strip(delimiter + '" ')]
-    grids = text.grids(heading.start - 1, delimiter, len(heading.names), _stage(progress, 0, 0.5))
+    grids = text.grids(heading.start - 1, delimiter, len(heading.names), stage(progress, 0, 0.5))
     reading = _read_table(grids, heading, above, options, delimiter, progress)
     return replace(reading, detected=replace(reading.detected, sheet=None, delimiter=delimiter))
 
 
-def _read_workbook(data: bytes, options: ReadOptions, progress: Report | None) -> Reading:
+def _read_workbook(data: bytes, options: ReadOptions, progress: Report) -> Reading:
     from model.data.reading.workbook import Workbook
 
-    book = Workbook(data, options, _stage(progress, 0, 0))
+    book = Workbook(data, options, stage(progress, 0, 0))
     heading = _heading(book.head(options.skip or 0), options, aligned=False)
     above = list(islice(takewhile(lambda row: row.line < heading.start, book.rows(0)), _LISTED))
-    grids = book.grids(heading.start - 1, len(heading.names), _stage(progress, 0, 0.5))
+    grids = book.grids(heading.start - 1, len(heading.names), stage(progress, 0, 0.5))
     reading = _read_table(grids, heading, above, options, None, progress)
     detected = replace(reading.detected, sheet=book.sheet, delimiter=None)
     return replace(reading, detected=detected, sheets=book.sheets)
@@ -135,22 +126,13 @@ def _read_table(
     above: list[Row],
     options: ReadOptions,
     delimiter: str | None,
-    progress: Report | None,
+    progress: Report,
 ) -> Reading:
     grid = joined(grids, len(heading.names))
-    drafts, grid, asides = _drafts(grid, heading, _stage(progress, 0.5, 0.9))
+    drafts, grid, asides = _drafts(grid, heading, stage(progress, 0.5, 0.9))
     numeric = [draft for draft in drafts if draft.is_numeric(options)]
     decimal = choose_decimal(numeric, grid.lines, options, delimiter)
-    columns, units = [], {}
-    for position, draft in enumerate(drafts):
-        if draft.is_numeric(options):
-            column, units[draft.name] = number_column(draft, grid.lines, decimal or draft.numbers.decimal or ".")
-        else:
-            column = text_column(draft, grid.lines)
-        unnamed_first = position == 0 and draft.unnamed
-        columns.append(finished(column, unnamed_first=unnamed_first, misfits=list(grid.misfits.values())))
-        _stage(progress, 0.9, 1)((position + 1) / len(drafts))
-    table = Table(tuple(columns), grid.lines)
+    table, units = _table(drafts, grid, options, decimal, stage(progress, 0.9, 1))
     for name in (*(options.number_columns or ()), *(options.text_columns or ())):
         table.column(name)  # refuses a name that is not there
     top = heading.header.line if heading.header else heading.start
@@ -161,7 +143,7 @@ def _read_table(
         table,
         replace(options, decimal=decimal, header=heading.header is not None, skip=top - 1),
         asides=tuple(sorted(asides, key=lambda aside: aside.line)),
-        units={name: unit for name, unit in units.items() if unit},
+        units=units,
     )
 
 
@@ -188,3 +170,19 @@ def _drafts(grid: Grid, heading: Heading, progress: Report) -> tuple[list[Draft]
         for at, name in zip(places, names, strict=True)
     ]
     return drafts, grid, asides
+
+
+def _table(
+    drafts: list[Draft], grid: Grid, options: ReadOptions, decimal: str | None, progress: Report
+) -> tuple[Table, dict[str, str]]:
+    """The table, and the unit of each column that was written with one."""
+    columns, units = [], {}
+    for position, draft in enumerate(drafts):
+        if draft.is_numeric(options):
+            column, units[draft.name] = number_column(draft, grid.lines, decimal or draft.numbers.decimal or ".")
+        else:
+            column = text_column(draft, grid.lines)
+        unnamed_first = position == 0 and draft.unnamed
+        columns.append(finished(column, unnamed_first=unnamed_first, misfits=list(grid.misfits.values())))
+        progress((position + 1) / len(drafts))
+    return Table(tuple(columns), grid.lines), {name: unit for name, unit in units.items() if unit}

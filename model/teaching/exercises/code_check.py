@@ -6,7 +6,7 @@ import numpy as np
 
 from model.i18n import _
 from model.limits import InputError
-from model.long_work import Report
+from model.long_work import Report, stage, unwatched
 from model.teaching.exercises.columns import layouts
 from model.teaching.exercises.matching import USUAL_GAPS, Match, Matcher, Reading, readings
 from model.teaching.exercises.printout import read_printout
@@ -15,17 +15,14 @@ from model.teaching.exercises.slips import OTHER_ALPHA, SLIPS, Slip, with_alpha
 from model.teaching.exercises.verdict import Finding, Verdict, verdict_on
 from model.track import Track, make_plan
 
-__all__ = ["Verdict", "check"]
-
 _READING_SHARE = 0.3  # of the progress bar
 
 
-def check(track: Track, text: str, report: Report | None = None) -> Verdict:
+def check(track: Track, text: str, report: Report = unwatched) -> Verdict:
     """`report` hears the fraction done, and may raise to cancel. The track is only read."""
-    tell = report or (lambda fraction: None)
     with np.errstate(all="ignore"):  # diverging runs are compared too
-        printout = read_printout(text, lambda fraction: tell(_READING_SHARE * fraction))
-        search = _Search(track, tell)
+        printout = read_printout(text, stage(report, 0, _READING_SHARE))
+        search = _Search(track, report)
         possible = layouts(printout, track.problem)
         among = readings(possible, search.right.plan)
         if not among:
@@ -33,7 +30,7 @@ def check(track: Track, text: str, report: Report | None = None) -> Verdict:
             raise InputError(message.format(line=printout.lines[0]))
         finding = search.explain(among, readings(possible, search.right.plan, USUAL_GAPS))
         verdict = verdict_on(finding, track.problem)
-    tell(1.0)
+    report(1.0)
     return verdict
 
 

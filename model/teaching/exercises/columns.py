@@ -8,6 +8,7 @@ import numpy as np
 from model.arrays import Floats, Ints
 from model.i18n import _
 from model.limits import InputError
+from model.notation import first_few
 from model.problem import Problem, Regression
 from model.teaching.exercises.printout import Printout, Words
 
@@ -58,11 +59,9 @@ def layouts(printout: Printout, problem: Problem) -> list[Layout]:
             found += [Layout(printout, counter, order, loss) for order in _orders(parameters, roles, problem)]
     if not found:
         message = _("Line {line} does not fit this model. Print its parameters ({names}), or the loss, or both.")
-        names = ", ".join(problem.names[:8]) + (", …" if len(problem.names) > 8 else "")
-        raise InputError(message.format(line=printout.lines[0], names=names))
+        raise InputError(message.format(line=printout.lines[0], names=first_few(problem.names, 8)))
     if isinstance(problem, Regression) and problem.model.standardise and found[0].parameters:
-        own = problem.basis.in_own_units
-        matrix = np.array([own.convert(unit, problem.basis) for unit in np.eye(len(problem.names))])
+        matrix = problem.basis.in_own_units.conversion_to(problem.basis)
         found += [replace(layout, to_descended=matrix, far_fetched=True) for layout in found if layout.parameters]
     return found + _folded(printout, problem) if roles == [""] else found
 
@@ -83,7 +82,9 @@ def _role(words: Words) -> str:
         return "other"
     if len(set(named) & {"intercept", "parameter"}) == 2 or named[:2] == ["parameter", "loss"]:
         return ""  # "w, b =" names several columns at once
-    return "loss" if "loss" in named else named[-1] if named else ""  # J(θ) is a loss
+    if "loss" in named:  # as in J(θ)
+        return "loss"
+    return named[-1] if named else ""
 
 
 def _roles(labels: tuple[Words, ...]) -> list[str]:

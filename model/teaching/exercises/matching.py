@@ -68,8 +68,8 @@ def readings(layouts: list[Layout], plan: Plan, gaps: tuple[int, ...] | None = N
             shifted = [t[t - t[0] <= longest] - t[0] for t in _timings(layout, plan, gaps)]
             distinct = {int(t[-1]): t for t in shifted}.values()
             found += [Reading(layout, t, True) for t in distinct]
-            back = 0 if forgets else 1 if gaps else FURTHEST_BACK
-            found += [Reading(layout, t, True) for t in timings if len(t) and 0 < t[0] <= back]
+            back = 1 if gaps else FURTHEST_BACK
+            found += [Reading(layout, t, True) for t in timings if not forgets and len(t) and 0 < t[0] <= back]
     return [reading for reading in found if len(reading.iterations)]
 
 

@@ -18,7 +18,7 @@ from model import limits
 from model.arrays import Floats, Ints
 from model.i18n import _
 from model.limits import InputError
-from model.long_work import Report
+from model.long_work import Report, unwatched
 from model.teaching.exercises.rounding import column_rounding
 
 Words = tuple[str, ...]
@@ -55,20 +55,20 @@ class _Line(NamedTuple):
     numbers: list[str]
 
 
-def read_printout(text: str, tick: Report = lambda fraction: None) -> Printout:
+def read_printout(text: str, report: Report = unwatched) -> Printout:
     if len(text) > limits.FILE_BYTES:
         raise InputError(_("The text is past the limit of 256 MB."))
     raw, lines = _tidy(text).split("\n"), []
     for count, (number, joined) in enumerate(_join_arrays(raw)):
         if count % 2048 == 0:
-            tick(number / len(raw))
+            report(number / len(raw))
         lines.append(_parse(number, joined))
     rows = _rows([line for line in lines if line.numbers], raw)
     cells = [row[0].numbers if len(row) == 1 else [n for line in row for n in line.numbers] for row in rows]
     labels = tuple(words for line in rows[0] for words in line.kind)
     if not any(labels):
         labels = _header(raw[: rows[0][0].number - 1], len(labels)) or labels
-    tick(1.0)
+    report(1.0)
     values, rounding = column_rounding(list(zip(*cells, strict=True)))
     return Printout(values, rounding, labels, np.array([row[0].number for row in rows]))
 

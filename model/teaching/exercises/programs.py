@@ -48,7 +48,7 @@ class Program:
         return replace(self, plan=replace(self.plan, objective=problem.all_rows))
 
     def descending(self, objective: Objective) -> "Program":
-        quick = objective.condensed() if objective.loss is SQUARED_ERROR else objective
+        quick = objective.condensed()
         plan = replace(self.plan, objective=objective if self.plan.batches else quick)
         return replace(self, plan=plan, meters=_meters(plan, quick))
 

@@ -19,7 +19,7 @@ from model.problem import Problem, Regression, Terrain
 from model.teaching.exercises.programs import Program
 from model.teaching.exercises.slips import SLIPS, Slip
 from model.teaching.exercises.typed import Typed
-from model.track import make_plan
+from model.timeline import Timeline
 
 CLICK_REACH = 0.35  # of the step's length; under ½, so that the start and a half step both miss
 SLIP_REACH = 0.1  # a click must be this near to a slip's landing place for the slip to be named
@@ -180,9 +180,8 @@ def new_question(seed: int, kind: str) -> Question:
 
 def _pose(experiment: Experiment) -> Question | None:
     """None if this would make a poor question."""
-    source, model = experiment.source, experiment.model
-    problem = Terrain(source) if isinstance(source, Formula) else Regression(select(source, model), model)
-    right = Program.correct(problem, make_plan(problem, experiment.run))
+    (track,) = Timeline.checked(experiment).tracks.values()
+    problem, right = track.problem, Program.correct(track.problem, track.plan)
     start, answer = right.plan.start, Answer.of(right.plan)
     slopes = np.abs(answer.gradient)
     short = np.allclose(slopes, slopes.round(3), rtol=0, atol=1e-9)

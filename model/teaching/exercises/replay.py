@@ -26,8 +26,7 @@ class Replay:
     def __init__(self, plan: Plan, tick: Tick) -> None:
         self.plan, self._tick, self._newest = plan, tick, begin(plan)
         self._thetas, self._costs = self._newest.thetas, self._newest.costs
-        values = plan.objective.X.size if isinstance(plan.objective, Objective) else 0
-        self._stride = max(1, 20_000_000 // (10_000 + 10 * values))  # steps between chances to cancel
+        self._stride = max(1, 20_000_000 // plan.effort)  # steps between chances to cancel
         self.comparable_to: int | None = None  # after this iteration rounding steers the run, so it cannot be compared
 
     def _reach(self, iteration: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from model import i18n
 from model.arrays import Floats, Ints
 from model.i18n import _
-from model.notation import number, vector
+from model.notation import digits_apart, number, vector
 from model.problem import Problem
 from model.teaching.exercises.matching import Match
 from model.teaching.exercises.slips import OTHER_ALPHA, Slip
@@ -74,7 +74,7 @@ def _in_our_basis(thetas: Floats, match: Match, problem: Problem) -> Floats:
     theirs, ours = match.program.basis, problem.basis
     if not theirs or not ours or theirs is ours:
         return thetas.copy()
-    return thetas @ np.array([theirs.convert(unit, ours) for unit in np.eye(len(problem.names))])
+    return thetas @ theirs.conversion_to(ours)
 
 
 def _names(slips: tuple[Slip, ...]) -> str:
@@ -159,7 +159,7 @@ def _difference(parting: Match, iteration: int, problem: Problem) -> str:
     worst = int(np.nan_to_num(np.abs(theirs - ours), nan=np.inf).argmax())
     shown = slice(None) if len(theirs) <= 4 else slice(worst, worst + 1)
     names = (_("the loss"),) if parting.meter else problem.names[shown]
-    digits = next((d for d in range(4, 12) if number(theirs[worst], d) != number(ours[worst], d)), 4) + 1
+    digits = digits_apart(theirs[worst], ours[worst], 4) + 1
 
     def written(values: Floats) -> str:
         if not np.isfinite(values).all():

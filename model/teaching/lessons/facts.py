@@ -6,82 +6,166 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from model.diagnosis import diagnose
+from model.data.dataset import Dataset
+from model.data.terms import Fit
+from model.diagnosis import Diagnosis, diagnose
 from model.i18n import _
 from model.limits import InputError
 from model.maths import metrics
 from model.notation import number, roughly
 from model.pictures.plane import plane_of
 from model.pictures.section import section_along
+from model.problem import Problem, Regression, Terrain
 from model.rates import stable_limit
+from model.scene import Scene
 from model.teaching import likelihood
 from model.teaching.equation import equation
+from model.track import Moment
 
 Value = float | str | None
 
 
-def _metric(key: str, of_best: bool, on_test: bool, s: Any) -> Value:
-    fit = s.regression.exact.fit if of_best else s.regression.fit(s.moment.theta)
-    return s.regression.measure(fit, s.experiment.threshold, on_test)[key] if s.regression.test or not on_test else None
+T = TypeVar("T")
+
+
+def _given(part: T | None) -> T:
+    if part is None:
+        raise LookupError
+    return part
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """A scene's parts. One that it does not have, such as the rows of a landscape, raises LookupError."""
+
+    scene: Scene
+
+    @property
+    def moment(self) -> Moment:
+        return _given(self.scene.moment)
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return diagnose(self.moment)
+
+    @property
+    def dataset(self) -> Dataset:
+        return _given(self.scene.dataset)
+
+    @property
+    def problem(self) -> Problem:
+        return _given(self.scene.problem)
+
+    @property
+    def regression(self) -> Regression:
+        return _given(self.scene.regression)
+
+    @property
+    def fit(self) -> Fit:
+        return self.regression.fit(self.moment.theta)
+
+    @property
+    def best(self) -> Fit:
+        return _given(self.regression.exact).fit
+
+    @property
+    def linear(self) -> Regression:
+        return _given(None if self.regression.is_logistic else self.regression)
+
+    @property
+    def best_sigma(self) -> float:
+        return likelihood.best_sigma(self.linear)
+
+    @property
+    def sigma(self) -> float:
+        return likelihood.sigma_in_use(self.linear, self.scene.view.sigma)
+
+
+Fact = Callable[[_Subject], Value]
+
+
+def _metric(key: str, of_best: bool, on_test: bool, s: _Subject) -> Value:
+    if on_test and not s.regression.test:
+        return None
+    return s.regression.measure(s.best if of_best else s.fit, s.scene.experiment.threshold, on_test)[key]
+
+
+def _slope(fit: Fit) -> float:
+    return float(fit.in_own_units[int(fit.basis.has_intercept)])
+
+
+def _intercept(fit: Fit) -> float:
+    return float(fit.in_own_units[0]) if fit.basis.has_intercept else 0.0
+
+
+def _spot(s: _Subject) -> Value:
+    has_arrived = s.diagnosis.state == "converged"
+    return s.problem.objective.kind_of(s.moment.theta) if has_arrived and isinstance(s.problem, Terrain) else None
 
 
 def _yes_or_no(truth: bool) -> str:
     return "yes" if truth else "no"
 
 
-def _converged_at(s: Any) -> Value:
-    return s.moment.stop.iteration if s.moment.stop.cause == "converged" else None
+def _converged_at(s: _Subject) -> Value:
+    stop = _given(s.moment.stop)
+    return stop.iteration if stop.cause == "converged" else None
 
 
-# Each takes a scene. One that does not apply to that scene has no value: see `value_of`.
-FACTS: dict[str, Callable[[Any], Value]] = {
+def _steps_left(s: _Subject) -> Value:
+    diagnosis = s.diagnosis
+    return roughly(_given(diagnosis.steps_to_near or diagnosis.steps_left))
+
+
+FACTS: dict[str, Fact] = {
     "iteration": lambda s: s.moment.iteration,
-    "state": lambda s: diagnose(s.moment).state,
+    "state": lambda s: s.diagnosis.state,
     "converged_at": _converged_at,
-    "spot": lambda s: s.problem.objective.kind_of(s.moment.theta) if diagnose(s.moment).state == "converged" else None,
-    "steps_left": lambda s: roughly(diagnose(s.moment).steps_to_near or diagnose(s.moment).steps_left),  # type: ignore[arg-type]
+    "spot": _spot,
+    "steps_left": _steps_left,
     "cost": lambda s: s.moment.cost,
     "best_cost": lambda s: s.problem.best_cost,
-    "cost_ratio": lambda s: s.moment.cost / s.problem.best_cost,
-    "distance": lambda s: diagnose(s.moment).gap,
+    "cost_ratio": lambda s: s.moment.cost / _given(s.problem.best_cost),
+    "distance": lambda s: s.diagnosis.gap,
     "theta1": lambda s: s.moment.theta[0],
     "theta2": lambda s: s.moment.theta[1],
     "slope1": lambda s: s.moment.gradient[0],
     "slope2": lambda s: s.moment.gradient[1],
     "steepness": lambda s: math.hypot(*s.moment.gradient),
-    "phi": lambda s: section_along(plane_of(s), s.moment, s.pointer.angle).phi,
-    "w": lambda s: s.regression.fit(s.moment.theta).in_own_units[int(s.problem.basis.has_intercept)],
-    "b": lambda s: s.regression.fit(s.moment.theta).in_own_units[0] * s.problem.basis.has_intercept,
-    "best_w": lambda s: s.regression.exact.fit.in_own_units[int(s.problem.basis.has_intercept)],
-    "best_b": lambda s: s.regression.exact.fit.in_own_units[0] * s.problem.basis.has_intercept,
-    "equation": lambda s: equation(s.regression, s.regression.fit(s.moment.theta)),
-    "best_equation": lambda s: equation(s.regression, s.regression.exact.fit),
+    "phi": lambda s: section_along(plane_of(s.scene), s.moment, s.scene.pointer.angle).phi if s.scene.moment else None,
+    "w": lambda s: _slope(s.fit),
+    "b": lambda s: _intercept(s.fit),
+    "best_w": lambda s: _slope(s.best),
+    "best_b": lambda s: _intercept(s.best),
+    "equation": lambda s: equation(s.regression, s.fit),
+    "best_equation": lambda s: equation(s.regression, s.best),
     "rows": lambda s: len(s.dataset),
     "features": lambda s: len(s.dataset.feature_names),
     "parameters": lambda s: len(s.problem.names),
     "mean_y": lambda s: s.dataset.y.mean() if len(s.dataset) else None,
     "unique": lambda s: _yes_or_no(s.regression.is_unique),
-    "narrowness": lambda s: math.sqrt(s.problem.curvatures[0] / s.problem.curvatures[-1]),
-    "degree": lambda s: s.experiment.model.degree,
-    "standardised": lambda s: _yes_or_no(s.experiment.model.standardise),
-    "l2": lambda s: s.experiment.model.l2,
-    "threshold": lambda s: s.experiment.threshold,
+    "narrowness": lambda s: s.problem.narrowness if s.problem.goal else None,
+    "degree": lambda s: s.scene.experiment.model.degree,
+    "standardised": lambda s: _yes_or_no(s.scene.experiment.model.standardise),
+    "l2": lambda s: s.scene.experiment.model.l2,
+    "threshold": lambda s: s.scene.experiment.threshold,
     "alpha": lambda s: s.moment.track.plan.alpha,
     "alpha_limit": lambda s: stable_limit(s.problem, s.moment.track.plan),
-    "optimiser": lambda s: s.experiment.run.optimiser,
-    "batch_size": lambda s: s.moment.track.rows_seen(1),
-    "shuffled": lambda s: _yes_or_no(s.experiment.run.shuffle),
-    "decay": lambda s: s.experiment.run.decay,
-    "runs": lambda s: len(s.moments),
-    "sigma": lambda s: likelihood.sigma_in_use(s.regression, s.view.sigma),
-    "best_sigma": lambda s: likelihood.best_sigma(s.regression),
-    "sigma_ratio": lambda s: likelihood.sigma_in_use(s.regression, s.view.sigma) / likelihood.best_sigma(s.regression),
-    "log_likelihood": lambda s: likelihood.log_likelihood(s.regression, s.moment.theta, s.view.sigma),
-} | {
+    "optimiser": lambda s: s.scene.experiment.run.optimiser,
+    "batch_size": lambda s: int(s.moment.track.rows_seen(1)),
+    "shuffled": lambda s: _yes_or_no(s.scene.experiment.run.shuffle),
+    "decay": lambda s: s.scene.experiment.run.decay,
+    "runs": lambda s: len(s.scene.moments),
+    "sigma": lambda s: s.sigma,
+    "best_sigma": lambda s: s.best_sigma,
+    "sigma_ratio": lambda s: s.sigma / s.best_sigma,
+    "log_likelihood": lambda s: likelihood.log_likelihood(s.regression, s.moment.theta, s.scene.view.sigma),
+}
+FACTS |= {
     "best_" * of_best + "test_" * on_test + metric.key: partial(_metric, metric.key, of_best, on_test)
     for metric in metrics.REGRESSION + metrics.CLASSIFICATION
     for of_best in (False, True)
@@ -89,12 +173,13 @@ FACTS: dict[str, Callable[[Any], Value]] = {
 }
 
 
-def _prediction(features: list[float], s: Any) -> Value:
-    problem = s.regression
-    return float(problem.all_rows.loss.predict(problem.exact.fit.scores(np.array([features])))[0])
+def _prediction(features: list[float], s: _Subject) -> Value:
+    if len(features) != len(s.dataset.feature_names):
+        return None
+    return float(s.regression.all_rows.loss.predict(s.best.scores(np.array([features])))[0])
 
 
-def fact_named(words: str) -> Callable[[Any], Value]:
+def fact_named(words: str) -> Fact:
     """A name from FACTS, or `predict 5 8` for the best fit's prediction at those feature values."""
     if re.fullmatch(r"predict( -?\d+\.?\d*)+", words):
         return partial(_prediction, [float(word) for word in words.split()[1:]])
@@ -103,12 +188,12 @@ def fact_named(words: str) -> Callable[[Any], Value]:
     return FACTS[words]
 
 
-def value_of(words: str, scene: object) -> Value:
+def value_of(words: str, scene: Scene) -> Value:
     """The learner can change anything, so any fact may stop applying: a landscape has no rows, no data no fit."""
     try:
         with np.errstate(all="ignore"):
-            return fact_named(words)(scene)
-    except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError, AssertionError):
+            return fact_named(words)(_Subject(scene))
+    except (LookupError, ArithmeticError):
         return None
 
 
@@ -142,7 +227,7 @@ class Condition:
         fact_named(found[1])
         return Condition(found[1], found[2], found[3] or float(found[4]))
 
-    def holds(self, scene: object) -> bool:
+    def holds(self, scene: Scene) -> bool:
         value = value_of(self.fact, scene)
         comparable = value is not None and isinstance(value, str) == isinstance(self.value, str)
         return comparable and bool(_COMPARISONS[self.comparison](value, self.value))

@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from model import comparing, edits
+from model import edits
 from model.arguments import Parser, add_experiment_arguments
+from model.comparing import COMPARISONS
 from model.experiment import Experiment
 from model.i18n import _
 from model.limits import InputError
@@ -23,11 +24,6 @@ MARKUP = re.compile(
     r"\$(?!\s)(?P<formula>[^$\n]+)(?<!\s)\$(?!\d)|`(?P<code>[^`]+)`|\*\*(?P<bold>.+?)\*\*|\{(?P<fact>[^{}]+)\}",
     re.DOTALL,
 )
-COMPARISONS = {
-    "rates": comparing.three_rates,
-    "batches": comparing.three_batch_sizes,
-    "optimisers": comparing.all_optimisers,
-}
 
 
 @dataclass(frozen=True)
@@ -46,20 +42,18 @@ class Arrangement:
         """A solution builds on its page's experiment, which is `base`."""
         options = self._parsed()
         names_a_source = any(name is not None for name in (options.source, options.example, options.formula))
-        experiment = (
-            with_options(base, options)
-            if base and not names_a_source
-            else open_source(options, folder).saved.experiment
-        )
+        if base and not names_a_source:
+            experiment = with_options(base, options)
+        else:
+            experiment = open_source(options, folder).saved.experiment
         for cells in self.add:
             if not experiment.has_data:
                 raise InputError(_("a landscape has no rows to add to"))
-            experiment = edits.add_rows(
-                experiment, {_numeric_column(experiment, name): value for name, value in cells.items()}
-            )
+            row = {_numeric_column(experiment, name): value for name, value in cells.items()}
+            experiment = edits.add_rows(experiment, row)
         if self.compare:
             track = Timeline.checked(experiment).tracks[experiment.run.colour]
-            experiment = COMPARISONS[self.compare](experiment, track)
+            experiment = COMPARISONS[self.compare].runs_like(experiment, track)
         return replace(experiment, by_rows_seen=True) if self.by_rows_seen else experiment
 
     def _parsed(self) -> Namespace:

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 import resources
 from model import limits
+from model.comparing import COMPARISONS
 from model.data.reading import decode_file
 from model.i18n import _
 from model.limits import InputError
 from model.panels import PANELS
 from model.teaching.lessons.facts import Condition, fact_named
-from model.teaching.lessons.lesson import COMPARISONS, MARKUP, Arrangement, Goal, Lesson, Line, Page, Question
+from model.teaching.lessons.lesson import MARKUP, Arrangement, Goal, Lesson, Line, Page, Question
 from model.timeline import Timeline
 
 MOST_BYTES = 2**20

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from model.arrays import Floats
-from model.maths.descent import begin, descend
+from model.maths.descent import blocks_up_to
 from model.maths.losses import sigmoid
 from model.problem import Regression
 from model.track import Moment
@@ -31,21 +31,15 @@ class _TextbookLoss:
 
 def textbook_agrees(problem: Regression, moment: Moment) -> bool:
     """False also if trying would take too long."""
-    plan, engine = moment.track.plan, problem.all_rows
-    rows = plan.batches.size if plan.batches else problem.m
-    if moment.iteration * (15_000 + rows * (len(problem.names) + 20 * problem.is_logistic)) > _AFFORDABLE:
+    plan, recorded = replace(moment.track.plan, objective=problem.all_rows), moment.track.history.thetas
+    if moment.iteration * plan.effort > _AFFORDABLE:
         return False
-    X = _textbook_design(problem)
-    if not np.allclose(X, engine.X, rtol=_AGREE, atol=_AGREE):  # a constant feature, for one
+    X, loss = _textbook_design(problem), _TextbookLoss(problem.is_logistic)
+    if not np.allclose(X, problem.all_rows.X, rtol=_AGREE, atol=_AGREE):  # a constant feature, for one
         return False
-    loss = _TextbookLoss(problem.is_logistic)
-    plan = replace(plan, objective=replace(engine, X=X, loss=loss))  # type: ignore[arg-type]
-    block = begin(plan)
-    while not block.broke and _close(block.thetas, moment.track.history.thetas[block.first : block.last + 1]):
-        if block.last == moment.iteration:
-            return True
-        block = descend(plan, block, min(_STEPS, moment.iteration - block.last))
-    return False
+    textbook = replace(problem.all_rows, X=X, loss=loss)  # type: ignore[arg-type]
+    blocks = blocks_up_to(replace(plan, objective=textbook), moment.iteration, _STEPS)
+    return all(not block.broke and _close(block.thetas, recorded[block.first : block.last + 1]) for block in blocks)
 
 
 def _close(thetas: Floats, recorded: Floats) -> bool:

@@ -1,0 +1,43 @@
+"""Asking which file to open or write. Both begin in the folder that was last used."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gui import preferences
+from model.i18n import _
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+def ask_what_to_open(parent: QWidget, *filters: str) -> Path | None:
+    name, _kind = QFileDialog.getOpenFileName(parent, _("Open"), preferences.get("folder", ""), ";;".join(filters))
+    return Path(name) if name else None
+
+
+def ask_where_to_write(window: "MainWindow", title: str, kinds: dict[str, str], suffix: str = "") -> Path | None:
+    """`kinds` maps what each kind of file is called to its ending. `suffix` is added to the name that is offered."""
+    filters = {f"{kind} (*{ending})": ending for kind, ending in kinds.items()}
+    usual_ending = next(iter(kinds.values()))
+    offered = Path(preferences.get("folder", "")) / (_stem(window) + suffix + usual_ending)
+    chosen, kind = QFileDialog.getSaveFileName(window, title, str(offered), ";;".join(filters))
+    if not chosen:
+        return None
+    path = Path(chosen)
+    preferences.put("folder", str(path.parent))
+    if path.suffix.lower() in kinds.values():
+        return path
+    path = path.with_name(path.name + filters.get(kind, usual_ending))
+    if path.exists():  # the dialog asked about another name
+        message = _("{name} already exists. To replace it, choose it by its full name.")
+        window.banner.complain(message.format(name=path.name))
+        return None
+    return path
+
+
+def _stem(window: "MainWindow") -> str:
+    """The work's name, without what Windows forbids in that of a file."""
+    name = window.document.path.name if window.document.path else _(window.lab.experiment.title)
+    return "".join(c for c in name.rsplit(".", 1)[0] if c not in '\\/:*?"<>|') or "descent"
