@@ -19,7 +19,7 @@ def apply(window: "MainWindow") -> None:
     system = "dark" if application.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
     height = window.screen().size().height()
     usual = preferences.get("size", 0.0) or (1.25 if height >= 1000 else 1.0)
-    size = max(usual, height / 610) if window.is_presenting else usual
+    size = max(usual, height / 560) if window.is_presenting else usual
     theme.apply(application, (preferences.get("theme", "") or system) == "dark", min(max(size, 1.0), 3.0))
     window.setWindowIcon(icons.application_icon())
     _translate_qt(application)

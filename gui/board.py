@@ -1,12 +1,14 @@
 """The four cards, each with tabs for the panels that apply."""
 
 import importlib
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from gui.controls.buttons import explained, tool_button
+from gui import theme
+from gui.controls.buttons import add_item, explained, menu_button, tool_button
 from gui.controls.layouts import column, holding, row
 from model.i18n import _
 from model.lab import Lab
@@ -31,7 +33,8 @@ class Card(QFrame):
         )
         self.tabs.currentChanged.connect(self._tab_chosen)
         maximise = tool_button("", _("Fill the board with this view, or go back"), self._toggle_maximised, "maximise")
-        self._stack, self._header = QStackedWidget(), row(self.tabs, None, maximise, spacing=0)
+        self.more_tabs = menu_button("", _("The views that there is no room for"), self._list_views)
+        self._stack, self._header = QStackedWidget(), row(self.tabs, self.more_tabs, None, maximise, spacing=0)
         self.setLayout(column(self._header, (self._stack, 1), spacing=0, margins=(4, 1, 4, 4)))
         self.panel_for(next(entry for entry in PANELS if entry.card == name))
 
@@ -48,7 +51,7 @@ class Card(QFrame):
             module, _dot, class_name = entry.maker.rpartition(".")
             panel = getattr(importlib.import_module(f"gui.panels.{module}"), class_name)(self.lab)
             toolbar = holding(row(*panel.tools, spacing=1))
-            self._header.insertWidget(2, toolbar)
+            self._header.insertWidget(self._header.count() - 1, toolbar)
             self._stack.addWidget(panel)
             self._panels[entry.key], self._toolbars[entry.key] = panel, toolbar
         return self._panels[entry.key]
@@ -72,6 +75,32 @@ class Card(QFrame):
             for key, toolbar in self._toolbars.items():
                 toolbar.setVisible(key == entry.key)
         self.entry = entry
+        self._fit_tabs()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):  # the second as a panel's tools come and go
+            self._fit_tabs()
+        return super().event(event)
+
+    def _fit_tabs(self) -> None:
+        """Tabs that do not fit go into a menu, rather than all being cut to a letter or two."""
+        if not self.entry:
+            return
+        tabs, current = self.tabs, self.tabs.currentIndex()
+        widths = [tabs.fontMetrics().horizontalAdvance(tabs.tabText(k)) + 16 for k in range(tabs.count())]
+        room = self.width() - self._toolbars[self.entry.key].sizeHint().width() - theme.px(36)
+        is_crowded = sum(widths) > room
+        room -= widths[current] + is_crowded * self.more_tabs.sizeHint().width()
+        for k, width in enumerate(widths):
+            room -= width * (k != current)
+            if tabs.isTabVisible(k) != (k == current or room >= 0):  # a needless call makes Qt skip its layout
+                tabs.setTabVisible(k, not tabs.isTabVisible(k))
+                tabs.updateGeometry()
+        self.more_tabs.setVisible(is_crowded and tabs.count() > 1)
+
+    def _list_views(self, menu: QMenu) -> None:
+        for k in range(self.tabs.count()):
+            add_item(menu, self.tabs.tabText(k), partial(self._tab_chosen, k), k == self.tabs.currentIndex())
 
     def _tab_chosen(self, index: int) -> None:
         if self.entry:

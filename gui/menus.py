@@ -164,6 +164,7 @@ class Menus(QMenuBar):
             add_item(menu, text, partial(self.owner.prefer, key, value), value == current)
 
     def _help_menu(self, menu: QMenu) -> None:
+        add_item(menu, _("Words and symbols"), partial(pages.show_glossary, self.owner))
         self._command(menu, _("Keyboard shortcuts"), partial(pages.show_shortcuts, self.owner), "F1")
         about = add_item(menu, _("About Descent Lab"), partial(pages.show_about, self.owner))
         about.setMenuRole(QAction.MenuRole.AboutRole)

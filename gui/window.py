@@ -8,16 +8,18 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QWidget
+from shiboken6 import isValid
 
-from gui import appearance, preferences
+from gui import appearance, preferences, theme
 from gui.background import Background
 from gui.banner import Banner
 from gui.board import Board
 from gui.controls.layouts import column, holding, row
 from gui.dialogs.pages import show_left_out
 from gui.document import Document
+from gui.keyboard import tab_to_next
 from gui.menus import Menus
 from gui.settings.sidebar import Sidebar
 from gui.transport import SPEEDS, Status, Transport
@@ -36,7 +38,7 @@ class MainWindow(QMainWindow):
     banner: Banner
     board: Board
     status: Status
-    middle: QHBoxLayout  # a guide puts itself at the left of this
+    side: QBoxLayout  # holds the settings; a guide puts itself before them
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
@@ -46,6 +48,7 @@ class MainWindow(QMainWindow):
         self.is_presenting, self.shows_settings = False, True
         self.note_on_opening = ""
         self._opening = -1
+        self._tabbed_to: QWidget | None = None
         self._next_slow_refresh = 0.0
         self._slow_refresh = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._slow_refresh.timeout.connect(self._show_text)
@@ -72,10 +75,9 @@ class MainWindow(QMainWindow):
             self.removeAction(action)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self.middle = row(self.sidebar, (self.board, 1))
-        centre = holding(
-            column(self.banner, (self.middle, 1), self.transport, self.status, spacing=5, margins=(6, 2, 6, 3))
-        )
+        self.side = row(self.sidebar)
+        middle = row(self.side, (self.board, 1))
+        centre = holding(column(self.banner, (middle, 1), self.transport, self.status, spacing=5, margins=(6, 2, 6, 3)))
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(centre)
         centre.setFocus()
@@ -161,8 +163,15 @@ class MainWindow(QMainWindow):
         self.setWindowModified(document.is_modified and not document.is_shelved)
 
     def show_sidebar(self) -> None:
-        usual = None if self.shows_settings else ()
-        self.sidebar.show_only(self.guide.settings if self.guide else usual)
+        """Where a lesson beside its settings would leave the plots too little room, the settings go under it."""
+        guide, usual = self.guide, None if self.shows_settings else ()
+        self.sidebar.show_only(guide.settings if guide else usual)
+        is_under = bool(guide and guide.settings and self.width() < theme.px(1150))
+        self.side.setDirection(QBoxLayout.Direction.TopToBottom if is_under else QBoxLayout.Direction.LeftToRight)
+        self.sidebar.setFixedWidth(guide.frame.width() if guide and is_under else self.sidebar.usual_width)
+        if guide:
+            self.side.setStretchFactor(guide.frame, guide.wanted_height)
+            self.side.setStretchFactor(self.sidebar, self.sidebar.wanted_height)
 
     def _show_refusal(self, reason: str) -> None:
         self.banner.complain(reason)
@@ -213,6 +222,8 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys arrive here only if the focused control has no use for them."""
         lab, key = self.lab, Qt.Key
+        if self.guide and self.guide.takes_key(event):
+            return
         actions: dict[int, Callable[[], None]] = {
             key.Key_Right: lab.step,
             key.Key_PageDown: lab.step,
@@ -230,6 +241,20 @@ class MainWindow(QMainWindow):
             self.lab.look(cards=self.guide.cards if self.guide else ())
         elif self.is_presenting:
             self.present(False)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Enter leaves a field and hands the keys back. The next Tab still goes on from there."""
+        centre = self.centralWidget()
+        assert centre
+        current: QWidget | None = self.focusWidget()
+        if current in (None, centre) and isValid(self._tabbed_to):
+            current = self._tabbed_to
+        self._tabbed_to = tab_to_next(centre, current, forwards)
+        return True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_sidebar()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

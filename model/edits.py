@@ -61,6 +61,25 @@ def choose_target(experiment: Experiment, name: str) -> Experiment:
     )
 
 
+def toggle_feature(experiment: Experiment, name: str) -> Experiment:
+    """Features stay in the order of the table's columns."""
+    chosen = set(experiment.model.features) ^ {name}
+    return experiment.with_model(features=tuple(each for each in experiment.table.names if each in chosen))
+
+
+def rename_column(experiment: Experiment, old: str, typed: str) -> Experiment:
+    """Nothing changes its meaning, so the starts are kept."""
+    table, model, new = experiment.table, experiment.model, " ".join(typed.split())
+    if new == old:
+        return experiment
+    if not new or new in table.names:
+        raise InputError(_("Each column needs a name of its own."))
+    columns = tuple(replace(column, name=new) if column.name == old else column for column in table.columns)
+    target, *features = (new if name == old else name for name in (model.target, *model.features))
+    model = replace(model, target=target, features=tuple(features))
+    return replace(experiment, source=Table(columns, table.lines), model=model)
+
+
 def switch_model(experiment: Experiment, kind: str) -> Experiment:
     """Change between linear and logistic, and find a target that suits."""
     table, model = experiment.table, experiment.model

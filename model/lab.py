@@ -13,6 +13,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, QTimer, Signal, Slot
 
 from model.experiment import Experiment
+from model.i18n import _
 from model.limits import InputError
 from model.long_work import Report
 from model.playhead import Playhead
@@ -69,6 +70,9 @@ class Lab(QObject):
         """Make an edit that may turn out to be impossible, in which case nothing changes."""
         if self.scene.opening != self._opening:
             return  # the gesture was aimed at what is still on screen, not at what has just been opened
+        if self.pointer.is_asked_to_guess:
+            self.refuse(_("The problem stays as it is until you have solved it."))
+            return
         try:
             self.edit(change(self.experiment), label)
         except InputError as error:

@@ -1,5 +1,6 @@
 """One run of one problem: its plan, what has been computed of it, and where it stops."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,7 +39,7 @@ class Track:
         if start.broke:
             message = _("J or its slope has no finite value at the start {start}. Choose another start.")
             raise InputError(message.format(start=vector(self.plan.start[:8])))
-        self.history = History(start)
+        self.history, self.first_steepness = History(start), math.hypot(*start.gradients[0])
         self.progress = Progress(problem, self.plan, self.history)
         self.room = min(limits.ITERATIONS, limits.HISTORY_BYTES // self.history.bytes_per_iteration - 1)
         if run.stop.kind == "iterations" and run.stop.value > self.room:
@@ -111,6 +112,12 @@ class Moment:
             return newest.gradients[self.iteration - newest.first]
         with np.errstate(all="ignore"):
             return self.track.problem.objective.cost_and_gradient(self.theta)[1]
+
+    @property
+    def share_of_slope(self) -> float:
+        """How much is left of the steepness at the start, from 0 to 1."""
+        steepness, first = math.hypot(*self.gradient), self.track.first_steepness
+        return steepness / first if steepness < first else 1.0
 
     @property
     def stop(self) -> Stop | None:

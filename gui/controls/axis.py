@@ -24,11 +24,18 @@ class Axis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=QApplication.font(), hideOverlappingLabels=False, textFillLimits=[(0, 1.0)])
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
-        # Fixed, so that the plot does not shift sideways under the hand when a label gets longer.
         if side == "bottom":
             self.setHeight(2 * self._metrics.height() + 6)
         else:
-            self.setWidth(self._metrics.horizontalAdvance("−0.000") + self._metrics.height() + 8)
+            self.make_room(0.0, 1.0)
+
+    def make_room(self, low: float, high: float) -> bool:
+        """Be wide enough for the ticks of this range. Most fit the usual width, so the plot seldom shifts sideways."""
+        texts = ["−0.000", *self._texts(self.positions(low, high, max(self.height(), 100)))]
+        width = max(map(self._metrics.horizontalAdvance, texts)) + self._metrics.height() + 8
+        if is_new := width != self.fixedWidth:
+            self.setWidth(width)
+        return is_new
 
     def describe(
         self, title: str, log: bool = False, whole: bool = False, within: tuple[float, float] | None = None
@@ -57,7 +64,10 @@ class Axis(pg.AxisItem):
             most = min(most, length / (max(map(self._metrics.horizontalAdvance, texts), default=0) + 14))
         if self.is_log and high - low < 2.5:
             return [math.log10(value) for value in _round_values_between(10**low, 10**high, most)]
-        found = boxes.ticks(low, high, max(most, 2.5), least_step=float(self.is_whole or self.is_log))
+        least_step = float(self.is_whole or self.is_log)
+        found = boxes.ticks(low, high, max(most, 2.5), least_step)
+        if len(found) < 2:  # one tick gives no scale
+            found = boxes.ticks(low, high, 5, least_step)
         return [value for value in found if self.within[0] <= value <= self.within[1]]
 
     def _texts(self, values: list[float]) -> list[str]:

@@ -5,13 +5,53 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
 from gui import theme
 from gui.controls import icons
 
 W = TypeVar("W", bound=QWidget)
+
+_STEPPING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+
+
+def _takes_key(button: QAbstractButton, event: QKeyEvent) -> bool:
+    """Enter presses a button too. ← and → go on to the window, where Qt would move the focus with them."""
+    if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        button.click()
+        return True
+    event.setAccepted(event.key() not in _STEPPING_KEYS)
+    return event.key() in _STEPPING_KEYS
+
+
+class ToolButton(QToolButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not _takes_key(self, event):
+            super().keyPressEvent(event)
+
+
+class PushButton(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not _takes_key(self, event):
+            super().keyPressEvent(event)
+
+
+class CheckBox(QCheckBox):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not _takes_key(self, event):
+            super().keyPressEvent(event)
+
+
+class TickList(QMenu):
+    """A menu that stays open while its items are ticked."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        item = self.actionAt(event.position().toPoint())
+        if item and item.isCheckable():
+            item.trigger()
+        else:
+            super().mouseReleaseEvent(event)
 
 
 def explained(widget: W, tip: str, name: str = "") -> W:
@@ -37,7 +77,7 @@ def as_menu_text(text: str) -> str:
 def tool_button(
     text: str, tip: str, action: Callable[[], object] | None = None, icon: str = "", checkable: bool = False
 ) -> QToolButton:
-    button = explained(QToolButton(), tip, text)
+    button = explained(ToolButton(), tip, text)
     button.setText(text)
     button.setCheckable(checkable)
     if icon:
@@ -49,7 +89,7 @@ def tool_button(
 
 
 def push_button(text: str, tip: str, action: Callable[[], object] | None = None) -> QPushButton:
-    button = explained(QPushButton(text), tip, text)
+    button = explained(PushButton(text), tip, text)
     if action:
         button.clicked.connect(lambda: action())
     return button
@@ -69,9 +109,9 @@ def filled_on_opening(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
     return menu
 
 
-def menu_button(text: str, tip: str, fill: Callable[[QMenu], None]) -> QToolButton:
+def menu_button(text: str, tip: str, fill: Callable[[QMenu], None], kind: type[QMenu] = QMenu) -> QToolButton:
     button = tool_button(f"{text} ▾", tip)
-    button.setMenu(filled_on_opening(QMenu(button), fill))
+    button.setMenu(filled_on_opening(kind(button), fill))
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return button
 

@@ -22,7 +22,6 @@ _SHAPES = {
     "unfolded": ("4.5 6.5 8 10 11.5 6.5",),
     "plus": ("8 3 8 13", "3 8 13 8"),
     "minus": ("3 8 13 8",),
-    "swatch": ("3 6.5 13 6.5 13 9.5 3 9.5 3 6.5",),
 }
 
 
@@ -41,9 +40,7 @@ def icon(name: str, colour: str | None = None) -> QIcon:
                 painter.drawPolygon(points)
             else:
                 painter.drawPolyline(points)
-    drawn = QIcon(pixmap)
-    drawn.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint a run's colour
-    return drawn
+    return QIcon(pixmap)
 
 
 def application_icon() -> QIcon:

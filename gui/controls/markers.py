@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from gui import theme
 from model.arrays import Floats
@@ -25,6 +25,7 @@ class Marker:
     edge: str | None = None
     edge_width: float = 1.0
     opacity: float = 1.0
+    text: str = ""  # a character or two, written on it
 
 
 def class_marker(label: int | None, size: float, held_out: bool = False) -> Marker:
@@ -32,6 +33,19 @@ def class_marker(label: int | None, size: float, held_out: bool = False) -> Mark
     colour, card = theme.colours.point if label is None else theme.colours.classes[label], theme.colours.card
     shape = "triangle" if label else "circle"
     return Marker(shape, size, card, colour, 1.5) if held_out else Marker(shape, size, colour, card, 0.8, 0.92)
+
+
+def run_tag(run: int) -> Marker:
+    """A run's number, so that colour is not all that tells it from the others."""
+    return Marker("circle", 14, theme.colours.card, theme.run_colour(run), 1.6, text=str(run + 1))
+
+
+def as_icon(marker: Marker) -> QIcon:
+    picture = _sprite(marker, 1.0, 4.0)
+    picture = picture.copy(picture.rect().adjusted(12, 12, -12, -12))  # a sprite has room for a star's points
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon
 
 
 def stamp(painter: QPainter, points: Floats, marker: Marker, as_vectors: bool) -> None:
@@ -56,6 +70,21 @@ def _draw(painter: QPainter, points: Floats, marker: Marker, zoom: float) -> Non
     painter.setBrush(theme.tint(marker.fill, marker.opacity) if marker.fill else Qt.BrushStyle.NoBrush)
     for x, y in points.tolist():
         painter.drawPath(outline.translated(x, y))
+        if marker.text:
+            lettering = _lettering(marker.text, 0.56 * marker.size * zoom)
+            painter.fillPath(lettering.translated(x, y), theme.tint(theme.colours.text))
+
+
+@lru_cache(maxsize=64)
+def _lettering(text: str, height: float) -> QPainterPath:
+    """As an outline about the origin, so that it is the same size on any device."""
+    font, path = QFont(), QPainterPath()
+    font.setBold(True)
+    font.setPixelSize(40)
+    path.addText(0, 0, font, text)
+    bounds = path.boundingRect()
+    scale = height / (bounds.height() or 1.0)
+    return QTransform.fromScale(scale, scale).map(path.translated(-bounds.center()))
 
 
 @lru_cache(maxsize=128)

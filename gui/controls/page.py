@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QKeyEvent, QTextOption
+from PySide6.QtWidgets import QDialog, QTextBrowser
 
 from gui import theme
 from gui.controls.errand import Errand
@@ -13,7 +13,8 @@ from gui.controls.panel import Panel
 from model.lab import Lab
 from model.scene import Scene
 
-_TRANSPORT_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End)
+_KEY = Qt.Key
+_TRANSPORT_KEYS = (_KEY.Key_Left, _KEY.Key_Right, _KEY.Key_PageUp, _KEY.Key_PageDown, _KEY.Key_Home, _KEY.Key_End)
 
 
 class Text(QTextBrowser):
@@ -31,7 +32,11 @@ class Text(QTextBrowser):
             self.verticalScrollBar().setValue(scrolled)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _TRANSPORT_KEYS:
+        """↑ and ↓ scroll. In a dialog, which has no run to move through, so do the other keys."""
+        is_space, link = event.key() == Qt.Key.Key_Space, self.textCursor().charFormat().anchorHref()
+        if is_space and link and self.textCursor().hasSelection():  # Tab has reached it
+            self.anchorClicked.emit(QUrl(link))
+        elif (is_space or event.key() in _TRANSPORT_KEYS) and not isinstance(self.window(), QDialog):
             event.ignore()
         else:
             super().keyPressEvent(event)
@@ -45,6 +50,7 @@ class Page(Text, Panel):
         super().__init__(name, title)
         self.lab = lab
         self._key: object = None
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # too narrow, it scrolls sideways and splits no word
         self._errand = Errand(lab, self._write_or_explain, self.display, self)
 
     def key(self, scene: Scene) -> object:
@@ -90,15 +96,13 @@ def code_block(code: str) -> str:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "99%") -> str:
-    """Cells are HTML. The first column is names, and the rest are numbers."""
+    """Cells are HTML. The first column is names, and the rest are numbers, which must never break across lines."""
 
     def row(cells: Sequence[str], style: str = "") -> str:
-        aligned = (
-            f'<td {style} align="{"right" if j else "left"}">{"&nbsp;" * bool(j)}{cell}</td>'
-            for j, cell in enumerate(cells)
-        )
-        return f"<tr>{''.join(aligned)}</tr>"
+        name, *numbers = cells
+        aligned = (f'<td style="white-space:nowrap; {style}" align="right">&nbsp;{cell}</td>' for cell in numbers)
+        return f'<tr><td style="{style}">{name}</td>{"".join(aligned)}</tr>'
 
-    top = row(head, f'style="border-bottom:1px solid {theme.colours.border}"') if head else ""
+    top = row(head, f"border-bottom:1px solid {theme.colours.border}") if head else ""
     opening = f'<table width="{width}" cellspacing="0" cellpadding="2" style="border-collapse:collapse">'
     return f"{opening}{top}{''.join(map(row, rows))}</table>"

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QAccessible, QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAccessible, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 
 from gui import theme
 from gui.controls import writing
@@ -43,7 +43,7 @@ class Plot(pg.PlotWidget, Panel):
         self._frame: Frame | None = None
         self._pressed_at: Floats | None = None
         self._drag: Drag | None = None
-        self._has_moved = False
+        self._has_moved = self._is_making_room = self._is_reached_by_tab = False
         self.edge_pointers: list[QRectF] = []
         axes = {"bottom": self.x_axis, "left": self.y_axis}
         super().__init__(background=theme.colours.card, axisItems=axes, enableMenu=False)
@@ -85,6 +85,10 @@ class Plot(pg.PlotWidget, Panel):
         """Stands in for a note that is missing, but is not exported."""
         return ""
 
+    def key_hint(self) -> str:
+        """Stands in for any note once Tab has reached the plot."""
+        return ""
+
     def grab_at(self, pixel: Floats) -> Drag | None:
         """What dragging from here does. None pans."""
         return None
@@ -123,7 +127,16 @@ class Plot(pg.PlotWidget, Panel):
         if boxes.is_drawable(box) and (box != self.box or self._backdrop is None):
             self.box = box
             self.plotItem.vb.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+            self._make_room_for_ticks()
             self.viewport().update()
+
+    def _make_room_for_ticks(self) -> None:
+        """Never in a drag, when the plot would shift under the hand."""
+        if not (self.is_held or self._is_making_room) and self.y_axis.make_room(*self.box[2:]):
+            self._is_making_room = True  # a plot with equal axes answers by setting its box again
+            self.plotItem.layout.activate()
+            self.resized()
+            self._is_making_room = False
 
     def show_everything(self) -> None:
         self.is_moved_by_user = False
@@ -149,6 +162,7 @@ class Plot(pg.PlotWidget, Panel):
         if event is not None:
             self.plotItem.layout.activate()
             self.resized()
+            self._make_room_for_ticks()
 
     def resized(self) -> None:
         pass
@@ -203,7 +217,8 @@ class Plot(pg.PlotWidget, Panel):
 
     def _draw_captions(self, painter: QPainter) -> None:
         headline, note = self.captions()
-        note = note or ("" if self.is_exporting else self.instruction())
+        if not self.is_exporting:
+            note = (self.key_hint() if self._is_reached_by_tab else "") or note or self.instruction()
         if QAccessible.isActive():
             self.setAccessibleDescription(f"{headline} {note}")
         draw_captions(painter, self.width(), headline, note)
@@ -271,6 +286,7 @@ class Plot(pg.PlotWidget, Panel):
                 self.click(pressed_at, event)
             self._drag = None
             self.let_go()
+            self._make_room_for_ticks()
             self.lab.end_drag()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -290,6 +306,14 @@ class Plot(pg.PlotWidget, Panel):
     def _move_view(self, box: Box) -> None:
         self.is_moved_by_user = True
         self.set_box(box)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._is_reached_by_tab = event.reason() == Qt.FocusReason.TabFocusReason
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._is_reached_by_tab = False
+        self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrow keys, Space, Home and End are the window's."""

@@ -123,6 +123,9 @@ class Space(Plot):
     def instruction(self) -> str:
         return "" if self.captions()[0] else _("Drag to turn, scroll to zoom")
 
+    def key_hint(self) -> str:
+        return _("Shift + arrows turn it")
+
     # Gestures
 
     def hover(self, pixel: Floats | None) -> None:

@@ -28,7 +28,8 @@ def _picture(latex: str, size: float, colour: str, widest: int, inline: bool, ra
     image = QImage(shown * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        renderer.render(painter)
+        for _coat in range(2):  # with one, hairlines are so faint that θ reads as ϑ
+            renderer.render(painter)
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     source = "data:image/png;base64," + base64.b64encode(buffer.data().data()).decode()

@@ -1,6 +1,6 @@
 """Text on a plot: labels that keep out of each other's way, legends, and pointers to what is out of view."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,7 +8,7 @@ from PySide6.QtGui import QPen
 
 from gui import theme
 from gui.controls.canvas import Canvas, pen
-from gui.controls.markers import Marker
+from gui.controls.markers import Marker, run_tag
 from model.arrays import Floats
 
 Side = tuple[float, float]  # which way from its point a label stands: (1, −1) is up and to the right
@@ -18,6 +18,8 @@ Key = tuple[str, QPen | Marker]  # one line of a legend
 
 # Text clips itself to its box otherwise, and Qt's SVG writer then goes on clipping whatever is drawn next.
 UNCLIPPED = Qt.TextFlag.TextDontClip
+
+_SHARES = np.array(sorted(np.linspace(0.12, 0.88, 20), key=lambda share: abs(share - 0.5)))
 
 
 def label(
@@ -73,6 +75,40 @@ def readout(canvas: Canvas, point: Floats, text: str) -> None:
         _outline(canvas, box)
 
 
+def tag_runs(canvas: Canvas, lines: Mapping[int, Floats]) -> None:
+    """Put each run's number on its line (in pixels), clear of the other lines if it can be. One run needs none."""
+    if len(lines) < 2:
+        return
+    reach = theme.px(9)
+    spots = {run: _spots_along(canvas, line, reach) for run, line in lines.items()}
+    tagged = np.empty((0, 2))
+    for run, mine in spots.items():
+        if len(mine):
+            others = np.vstack([spots[other] for other in spots if other != run])
+            from_tags, from_lines = (np.minimum(_distances(mine, them), 2 * reach) for them in (tagged, others))
+            x, y = place = mine[(100 * from_tags + from_lines).argmax()]
+            canvas.stamp(place[None], run_tag(run))
+            canvas.written.append(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
+            tagged = np.vstack([tagged, place])
+
+
+def _spots_along(canvas: Canvas, line: Floats, margin: float) -> Floats:
+    """Spread over the part of the line that is in view, from its middle outwards. Its ends have their own markers."""
+    starts, ends = canvas.clipped(line[:-1], line[1:], -margin)
+    lengths = np.hypot(*(ends - starts).T)
+    if not lengths.sum() > 0:
+        return np.empty((0, 2))
+    wanted = _SHARES * lengths.sum()
+    piece = np.searchsorted(lengths.cumsum(), wanted)
+    short_by = (lengths.cumsum()[piece] - wanted) / lengths[piece]
+    return ends[piece] + short_by[:, None] * (starts - ends)[piece]
+
+
+def _distances(points: Floats, others: Floats) -> Floats:
+    """From each point to the nearest of the others."""
+    return np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1]).min(axis=1, initial=np.inf)
+
+
 def _outline(canvas: Canvas, box: QRectF) -> None:
     canvas.painter.setPen(pen(theme.colours.border))
     canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -97,14 +133,17 @@ def legend(canvas: Canvas, keys: Sequence[Key], avoid: Floats | None = None, rig
     if not keys:
         return
     metrics, area, sample = canvas.painter.fontMetrics(), canvas.area, theme.px(24)
-    width = min(max(metrics.horizontalAdvance(text) for text, _ in keys) + sample + 12, area.width() * 0.55)
+    width = min(
+        max(metrics.horizontalAdvance(text) for text, _ in keys) + sample + 12,
+        area.width() * (0.55 if len(keys) > 2 else 0.95),
+    )
     height = metrics.height() * len(keys) + 4
     lefts = (area.left() + 3, area.right() - width - 3)[:: -1 if right else 1]
     tops = (area.top() + 3, area.bottom() - height - 3, area.center().y() - height / 2)
     corners = [QRectF(left, top, width, height) for top in tops for left in lefts]
     free = [corner for corner in corners if not any(map(corner.intersects, canvas.written))] or corners
     box = free[0] if not _count_within(free[0], avoid) else min(free, key=lambda corner: _count_within(corner, avoid))
-    _card(canvas, box, 0.85)
+    _card(canvas, box, 0.6 if _count_within(box, avoid) else 0.85)  # what it covers must show through
     if any(isinstance(look, Marker) for _text, look in keys):  # or its markers could pass for data
         _outline(canvas, box)
     canvas.written.append(box)

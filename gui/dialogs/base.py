@@ -1,7 +1,9 @@
 """What the dialogs share."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from gui import theme
 from gui.controls.layouts import Item, column
@@ -37,3 +39,13 @@ def show_page(parent: QWidget, title: str, html: str) -> None:
     dialog.fill(text)
     dialog.resize_within_screen(600, 500)
     dialog.open()
+
+
+def ask_for_text(parent: QWidget, title: str, text: str, use: Callable[[str], object]) -> None:
+    dialog, field = Dialog(parent, title, accept=title), QLineEdit(text)
+    field.setAccessibleName(title)
+    field.selectAll()
+    dialog.fill(field)
+    dialog.accepted.connect(lambda: use(field.text()))
+    dialog.open()
+    field.setFocus()

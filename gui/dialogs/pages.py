@@ -1,6 +1,6 @@
 """Dialogs that only show something: the shortcuts, the credits, and the rows that were left out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from model import VERSION
 from model.data.left_out import rows_left_out
 from model.experiment import Experiment
 from model.i18n import _
+from model.teaching.glossary import GLOSSARY
 
 if TYPE_CHECKING:
     from model.data.reading import Aside
@@ -29,6 +30,15 @@ def _two_columns(rows: Iterable[tuple[str, str]]) -> str:
     return f'<table cellpadding="2">{cells}</table>'
 
 
+def _grouped(groups: Mapping[str, Iterable[tuple[str, str]]]) -> str:
+    return "".join(f"<p>{quiet(title)}</p>{_two_columns(rows)}" for title, rows in groups.items())
+
+
+def show_glossary(parent: QWidget) -> None:
+    groups = {_(title): [(_(word), _(meaning)) for word, meaning in rows] for title, rows in GLOSSARY.items()}
+    show_page(parent, _("Words and symbols"), _grouped(groups))
+
+
 def show_shortcuts(parent: QWidget) -> None:
     def native(*keys: str) -> str:
         return ",  ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
@@ -42,23 +52,28 @@ def show_shortcuts(parent: QWidget) -> None:
             (native("End"), _("Run flat out until the run stops")),
             (native("Ctrl+Z", "Ctrl+Shift+Z"), _("Undo, redo")),
             (native("F5"), _("Present: full screen with large type")),
+            (native("F9"), _("Show or hide the settings")),
             (native("Esc"), _("Leave a field, a maximised plot or the presentation")),
             (native("Tab"), _("Move to the next control or plot")),
         ],
         _("In a plot"): [
             ("+  −  0", _("Zoom in, zoom out, fit")),
-            (_("Shift + arrows"), _("Move the selected point, the start, the direction arrow or the 3D view")),
+            (
+                _("Shift + arrows"),
+                _("Move the line or the selected point, the start, the direction arrow or the 3D view"),
+            ),
             (native("Return"), _("Add a point in the middle; with Shift, of the other class")),
-            ("[  ]", _("Select the previous or next point")),
+            ("[  ]", _("Select the previous or next point; after the last, the line again")),
             (native("Del"), _("Remove the point")),
             (_("Right-drag, wheel"), _("Pan, zoom")),
         ],
+        _("In a lesson"): [
+            (native("Ctrl+Right", "Ctrl+Left"), _("Next, back")),
+            ("A  B  C", _("Answer the question")),
+            (native("PgDown", "PgUp"), _("While presenting: unfold, show the answer and turn the page; go back")),
+        ],
     }
-    show_page(
-        parent,
-        _("Keyboard shortcuts"),
-        "".join(f"<p>{quiet(title)}</p>{_two_columns(keys)}" for title, keys in groups.items()),
-    )
+    show_page(parent, _("Keyboard shortcuts"), _grouped(groups))
 
 
 def show_about(parent: QWidget) -> None:

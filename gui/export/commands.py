@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 
 from gui.board import Card
@@ -49,6 +49,8 @@ class Exports:
 
     def _picture_of(self, cards: list[Card]) -> Picture:
         self.lab.point(row=None, theta=None)
+        self.window.banner.clear_news()  # of the export before, which may have taken room from the cards
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return Picture(cards)
 
     def picture(self, cards: list[Card]) -> None:

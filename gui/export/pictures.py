@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
@@ -107,9 +107,18 @@ def _paint_panel(painter: QPainter, panel: QWidget, corner: QPoint, as_vectors: 
     elif isinstance(panel, Plot):
         panel.paint_for_export(painter, as_vectors)
     elif isinstance(panel, QTextBrowser):
-        top = 0 if whole else panel.verticalScrollBar().value()
-        painter.translate(0, -top)
-        panel.document().drawContents(painter, QRectF() if whole else QRectF(panel.rect()).translated(0, top))
+        _paint_text(painter, panel, whole)
     else:
         panel.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     painter.restore()
+
+
+def _paint_text(painter: QPainter, text: QTextBrowser, whole: bool) -> None:
+    """A picture cannot be scrolled, so in a card the text is set smaller until all of it shows, within reason."""
+    page = text.document().clone()
+    for scale in (1.0,) if whole else (1.0, 0.92, 0.84, 0.76, 0.68, 0.6):
+        page.setTextWidth(text.viewport().width() / scale)
+        if page.size().height() * scale <= text.height():
+            break
+    painter.scale(scale, scale)
+    page.drawContents(painter)

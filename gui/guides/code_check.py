@@ -124,20 +124,22 @@ class CodeCheck(Guide):
             self._write(str(error))
 
     def _show_verdict(self, experiment: Experiment, track: Track, verdict: Verdict) -> None:
-        """The app's run takes their start, so that the two paths can be laid over each other."""
         if self.window.guide is not self or experiment is not self.lab.experiment:
             return
         self.verdict = None
+        self.lab.point(trace=None)
+        if verdict.correct or verdict.first_difference is not None:  # otherwise even the columns' meaning is a guess
+            self._lay_over(track, verdict)
+        self.verdict, self._checked = verdict, self.lab.experiment
+        self._write()
+
+    def _lay_over(self, track: Track, verdict: Verdict) -> None:
+        """The app's run takes their start, so that the two paths can be compared."""
         if not np.array_equal(verdict.start, track.plan.start):
             self.lab.attempt(lambda e: e.with_run(start=track.problem.start_at(verdict.start)), _("Start"))
-        self.verdict, self._checked = verdict, self.lab.experiment
-        self.lab.point(
-            trace=Trace(
-                verdict.iterations, verdict.thetas, verdict.cost_iterations, verdict.costs, verdict.first_difference
-            )
-        )
+        costs = verdict.cost_iterations, verdict.costs
+        self.lab.point(trace=Trace(verdict.iterations, verdict.thetas, *costs, verdict.first_difference))
         self.lab.seek(int(verdict.iterations[-1]))
-        self._write()
 
     def show_scene(self, scene: Scene) -> None:
         if self.verdict and self.lab.experiment is not self._checked:  # it was about other settings

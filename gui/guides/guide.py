@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
 from gui import theme
@@ -45,13 +46,17 @@ class Guide(QObject):
         self.close_button = tool_button("", tip, self.window.close_guide, "close")
         top = row((self.heading, 1), self.close_button, margins=(7, 0, 0, 0))
         self.frame.setLayout(column(top, *self.contents(), spacing=4, margins=(4, 4, 4, 6)))
-        self.window.middle.insertWidget(0, self.frame)
+        self.window.side.insertWidget(0, self.frame)
 
     def close(self) -> None:
         self.window.status.show()
         self.frame.hide()
         self.frame.deleteLater()
         self.deleteLater()
+
+    @property
+    def wanted_height(self) -> int:
+        return self.frame.sizeHint().height()
 
     def title(self) -> str:
         raise NotImplementedError
@@ -61,6 +66,10 @@ class Guide(QObject):
 
     def begin(self) -> None:
         """Set the lab up."""
+
+    def takes_key(self, event: QKeyEvent) -> bool:
+        """It is asked before the window is."""
+        return False
 
     def show_scene(self, scene: Scene) -> None:
         pass

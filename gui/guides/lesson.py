@@ -4,7 +4,8 @@ import math
 from html import escape
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QKeyEvent
 
 from gui import theme
 from gui.controls import typeset
@@ -25,6 +26,9 @@ from model.view import View
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
+
+
+FEW_STEPS = 12  # a clicker takes this many one by one, and plays any more
 
 
 def start_lesson(window: "MainWindow", which: str) -> None:
@@ -49,6 +53,10 @@ class LessonGuide(Guide):
     def page(self) -> Page:
         return self.lesson.pages[self.number]
 
+    @property
+    def wanted_height(self) -> int:
+        return round(self.text.document().size().height()) + theme.px(80)  # with the title and the buttons
+
     def title(self) -> str:
         numbered = _("Lesson {n}: {title}") if self.lesson.key.isdecimal() else "{title}"
         return numbered.format(n=self.lesson.key, title=_(self.lesson.title))
@@ -56,10 +64,10 @@ class LessonGuide(Guide):
     def contents(self) -> list[Item]:
         self.text = Text("lesson_text", _("Lesson"))
         self.text.anchorClicked.connect(self._choose)
-        self.back = push_button(_("Back"), _("The page before"), lambda: self.turn_to(self.number - 1))
+        self.back = push_button(_("Back"), _("The page before (Ctrl + ←)"), lambda: self.turn_to(self.number - 1))
         self.hint = push_button(_("Hint"), _("A nudge, without the answer"), self._show_hint)
         self.show_me = push_button(_("Show me"), _("Let the app do it"), self._solve)
-        self.next = push_button(_("Next"), _("Go on"), self._go_on)
+        self.next = push_button(_("Next"), _("Go on (Ctrl + →)"), self._go_on)
         self.next.setObjectName("primary")
         self.place = plain_label(style="quiet")
         return [
@@ -82,8 +90,7 @@ class LessonGuide(Guide):
         self.is_done = self.shows_hint = self._is_set_up = False
         self.cards, self.settings = tuple(entry.card for entry in PANELS if entry.key in page.show), page.settings
         self.text.verticalScrollBar().setValue(0)
-        if not self.frame.isAncestorOf(self.window.focusWidget() or self.window):
-            self.frame.setFocus()
+        self.frame.setFocus()  # or “Press Space” would press Next again
         self.lab.open(self._experiment, view=View(tabs=page.show, cards=self.cards, **page.setup.view))
         self._move_cursor(page.setup)
 
@@ -102,10 +109,13 @@ class LessonGuide(Guide):
             self.lab.point(angle=math.atan2(y, x) + math.radians(turn))
             return
         task = self.page.task
+        is_new = not self._is_set_up
         self._is_set_up |= self.lab.is_settled  # on the way to the page's iteration, a goal may hold by chance
         if isinstance(task, Goal) and self._is_set_up and not self.is_done and task.is_met(scene):
             self._finish()
         self._write()
+        if is_new:
+            self.window.show_sidebar()  # now that the page's length is known
 
     def _finish(self) -> None:
         self.is_done = True
@@ -140,7 +150,8 @@ class LessonGuide(Guide):
         self.text.display("".join(parts) + (self._task_box(task) if task else ""))
         self.next.setText(self._what_comes_next())
         self.back.setEnabled(self.number > 0)
-        self.hint.setVisible(bool(task and task.hint) and not (self.is_done or self.shows_hint))
+        self.hint.setVisible(bool(task and task.hint) and not self.is_done)
+        self.hint.setEnabled(not self.shows_hint)  # if it went, a second click would land on Show me
         self.show_me.setVisible(task is not None and not self.is_done)
         self.place.setText(f"{self.number + 1}/{len(self.lesson.pages)} ")
 
@@ -160,7 +171,7 @@ class LessonGuide(Guide):
         ]
         verdict = "✓" if self.is_done else "✗"
         for n, choice in enumerate(task.choices if isinstance(task, Question) else (), 1):
-            mark = verdict if n == self.chosen else "○"
+            mark = verdict if n == self.chosen else chr(ord("A") + n - 1) + ")"
             link = (
                 f'<a href="#{n}" style="text-decoration:none">{mark}&nbsp; {markup.as_line(choice, scene, width)}</a>'
             )
@@ -177,6 +188,42 @@ class LessonGuide(Guide):
     def _choose(self, link: QUrl) -> None:
         self._answer(int(link.fragment()))
 
+    def takes_key(self, event: QKeyEvent) -> bool:
+        key, task = event.key(), self.page.task
+        with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        is_clicker = self.window.is_presenting
+        choices = len(task.choices) if isinstance(task, Question) and not self._is_unfolding else 0
+        if key == Qt.Key.Key_PageDown and is_clicker:
+            self._click_on()
+        elif key == Qt.Key.Key_Right and with_control:
+            self._go_on()
+        elif (key == Qt.Key.Key_Left and with_control) or (key == Qt.Key.Key_PageUp and is_clicker):
+            self.turn_to(max(self.number - 1, 0))
+        elif 0 <= key - Qt.Key.Key_A < choices and not with_control:
+            self._answer(key - Qt.Key.Key_A + 1)
+        else:
+            return False
+        return True
+
+    def _click_on(self) -> None:
+        """One button gives the whole lesson: it unfolds a derivation, does the page's task, and turns the page."""
+        task, lab = self.page.task, self.lab
+        if self._is_unfolding or self.is_done or task is None:
+            self._go_on()
+            return
+        solution = task.solution if isinstance(task, Goal) else None
+        if not (solution and solution.only_moves_the_cursor) or lab.is_playing:
+            self._solve()
+            return
+        to_go = math.inf if isinstance(solution.iteration, str) else solution.iteration - lab.place
+        is_at_the_end = lab.place >= lab.scene.timeline.ends_by
+        if 0 < to_go <= FEW_STEPS:
+            lab.step()
+        elif to_go > 0 and not is_at_the_end:
+            lab.play()
+        else:
+            self._solve()
+
     def _answer(self, choice: int) -> None:
         if isinstance(task := self.page.task, Question) and not self.is_done:
             self.chosen = choice
@@ -187,6 +234,8 @@ class LessonGuide(Guide):
 
     def _show_hint(self) -> None:
         self.shows_hint = True
+        if self.hint.hasFocus():
+            self.text.setFocus()
         self._write()
         self._scroll_to_end()
 

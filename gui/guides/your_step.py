@@ -93,9 +93,11 @@ class YourStep(Guide):
             )
         )
         parts += [paragraph(line) for line in self._rules()] * self.shows_hint
+        said = ""  # one slip spoils both answers, and is explained once
         for about, each in self.feedback.items():
             mark = coloured("✓", theme.colours.good) if each.correct else coloured("✗", theme.colours.bad)
-            parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(each.message)}</p>")
+            parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(each.message) * (each.message != said)}</p>")
+            said = each.message
         self.text.display("".join(parts))
 
     def _rules(self) -> list[str]:

@@ -95,10 +95,10 @@ class CostSurface(Space):
             return
         if scene.problem.goal:
             canvas.stamp(self.project(canvas, *self._lifted(scene.problem.goal.best[None])), minimum_marker())
-        for run, moment in scene.back_to_front:
-            self._draw_path(canvas, moment, theme.run_colour(run))
+        paths = {run: self._draw_path(canvas, moment, theme.run_colour(run)) for run, moment in scene.back_to_front}
+        writing.tag_runs(canvas, paths)
 
-    def _draw_path(self, canvas: Canvas, moment: Moment, colour: str) -> None:
+    def _draw_path(self, canvas: Canvas, moment: Moment, colour: str) -> Floats:
         thetas = moment.track.history.thetas[path_iterations(moment.iteration, 120)]
         thetas[-1] = self.shown.shown_theta(moment)
         x, y, z = self._lifted(thetas)
@@ -113,6 +113,7 @@ class CostSurface(Space):
             for point, iteration in ((points[-1], moment.iteration), (points[0], 0))[: 1 + bool(moment.iteration)]:
                 if canvas.sees(point):
                     writing.label(canvas, point, f"P{subscript(iteration)}", optional=True)
+        return points
 
     def captions(self) -> tuple[str, str]:
         if not (self.plane and self.shown.problem):

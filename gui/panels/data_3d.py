@@ -14,7 +14,7 @@ from model.pictures import boxes
 from model.pictures.field import grid_over
 from model.pictures.projection import rows_note
 from model.scene import Scene
-from model.teaching.equation import equation
+from model.teaching.equation import brief_equation
 
 MOST_POINTS = 400
 
@@ -70,4 +70,4 @@ class DataSpace(Space):
         problem, moment = self.shown.regression, self.shown.moment
         if not (problem and moment):
             return "", ""
-        return equation(problem, problem.fit(moment.theta), most_terms=6), rows_note(MOST_POINTS, len(problem.dataset))
+        return brief_equation(problem, problem.fit(moment.theta)), rows_note(MOST_POINTS, len(problem.dataset))

@@ -101,6 +101,9 @@ class _Dial(Plot):
     def instruction(self) -> str:
         return _("drag to turn")
 
+    def key_hint(self) -> str:
+        return _("Shift + arrows")
+
     def grab_at(self, pixel: Floats) -> Drag:
         return self._turn_to
 
@@ -159,17 +162,16 @@ class _Cut(Plot):
         canvas.line(section.distances, section.costs, pen(colours.point, 2.2))
         ends = section.distances[[0, -1]]
         canvas.line(ends, cost + section.slope * ends, pen(colours.accent, 1.5, 1, DASHED))
-        here, there = canvas.pixels([0, section.landing], [cost, section.landing_cost])
+        if self.shown.pointer.angle is None or section.phi > 179:  # no step is taken in any other direction
+            self._draw_next_step(canvas, section, colour)
+        canvas.markers(0, cost, Marker("circle", 10, colour, colours.card, 1.4))
+
+    def _draw_next_step(self, canvas: Canvas, section: Section, colour: str) -> None:
+        here, there = canvas.pixels([0, section.landing], [section.cost, section.landing_cost])
         canvas.arrow(here, there, colour, 1.8)
-        canvas.stamp(there[None], Marker("circle", 9, colours.card, colour, 2))
-        canvas.stamp(here[None], Marker("circle", 10, colour, colours.card, 1.4))
-        past_the_floor = (
-            section.slope < 0
-            and section.landing > section.distances[np.nan_to_num(section.costs, nan=np.inf).argmin()] > 0
-        )
-        lands = _("next step: overshoots") if past_the_floor else _("next step")
+        canvas.stamp(there[None], Marker("circle", 9, theme.colours.card, colour, 2))
         canvas.upright(section.landing, pen(colour, 1, 0.7, DOTTED))
-        text = lands if self.shown.pointer.angle is None else _("next step, along u")
+        text = _("next step: overshoots") if section.overshoots else _("next step")
         writing.label(canvas, np.array([there[0], canvas.high[1]]), text, colour, ((-1, -1), (1, -1)), backed=0.75)
 
     def captions(self) -> tuple[str, str]:

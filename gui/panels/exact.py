@@ -54,15 +54,16 @@ def _method(problem: Regression) -> str:
     if len(problem.names) > SMALL or not problem.goal:
         return title
     left, right = both_sides(problem)
-    cells = (gram + " =", _matrix(left), "Xᵀy =", _matrix(right[:, None]), "θ =", _matrix(problem.goal.best[:, None]))
+    apart, best = ", &nbsp; &nbsp; ", problem.goal.best[:, None]
+    cells = (f"{gram} =", _matrix(left), f"{apart}Xᵀy =", _matrix(right[:, None]), f"{apart}θ =", _matrix(best))
     notes = [_("X has a column of ones for θ₀ = b.")] * problem.basis.has_intercept
-    notes += [_("Its features are standardised.")] * problem.is_scaled
+    notes += [_("Its features are standardised, so θ is not in the data's own units.")] * problem.is_scaled
     row = "".join(f'<td valign="middle" style="white-space:nowrap">{cell}</td>' for cell in cells)
     return f'{title}<table cellspacing="4"><tr>{row}</tr></table><div>{quiet(sentences(notes))}</div>'
 
 
 def _matrix(values: Floats) -> str:
-    rows = ("".join(f'<td align="right">{number(value)}</td>' for value in line) for line in without_dust(values))
+    rows = ("".join(f'<td align="right">&nbsp;{number(value)}</td>' for value in line) for line in without_dust(values))
     opening = f'<table bgcolor="{theme.colours.wash}" cellspacing="0" cellpadding="3">'
     return f"{opening}<tr>{'</tr><tr>'.join(rows)}</tr></table>"
 

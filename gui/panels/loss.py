@@ -1,6 +1,7 @@
 """J after each step. Click or drag to move the cursor."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from PySide6.QtGui import QMouseEvent, QPen
@@ -9,7 +10,7 @@ from gui import theme
 from gui.controls import writing
 from gui.controls.buttons import tool_button
 from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
-from gui.controls.markers import Marker
+from gui.controls.markers import Marker, run_tag
 from gui.controls.plot import Drag, Plot
 from gui.controls.trace import draw_trace
 from model import panels
@@ -37,7 +38,7 @@ class LossPlot(Plot):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "loss_plot", _("Loss curve"))
-        self.curves: list[Curve] = []
+        self.curves: dict[int, list[Curve]] = {}  # by run; the last of each is its own J up to the cursor
         self.is_log = False
         self._layout: object = None
         self._drawn: object = None
@@ -55,10 +56,8 @@ class LossPlot(Plot):
             return
         self._drawn = drawn
         known = scene.timeline.iterations(scene.furthest)
-        self.curves = [
-            curve for run, moment in scene.back_to_front for curve in self._curves_of(run, moment, known[run])
-        ]
-        self.is_log = scene.view.log_loss and all((curve.costs >= 0).all() for curve in self.curves)
+        self.curves = {run: self._curves_of(run, moment, known[run]) for run, moment in scene.back_to_front}
+        self.is_log = scene.view.log_loss and all((curve.costs >= 0).all() for curve in chain(*self.curves.values()))
         self.x_axis.describe(_("rows seen") if scene.experiment.by_rows_seen else _("iteration"), whole=True)
         self.y_axis.describe(_("cost J"), log=self.is_log)
         if not scene.dragging:
@@ -89,7 +88,6 @@ class LossPlot(Plot):
         return [*found, curve(full(moment.iteration), pen(colour, 2.2 if moment is self.shown.moment else 1.7))]
 
     def _heights(self, costs: Floats | float) -> Floats:
-        """J = 0 has no logarithm, so it lies along the foot of the plot."""
         return np.log10(np.maximum(costs, 1e-300)) if self.is_log else np.asarray(costs)
 
     def _choose_axes(self) -> None:
@@ -105,8 +103,8 @@ class LossPlot(Plot):
         problem, moments = self.shown.problem, self.shown.moments.values()
         if not (problem and moments):
             return 0.0, 1.0
-        costs = np.concatenate([curve.costs for curve in self.curves if curve.sets_range])
-        starts, best = [curve.costs[0] for curve in self.curves if curve.sets_range], problem.best_cost
+        ranged = [curve.costs for curve in chain(*self.curves.values()) if curve.sets_range]
+        costs, starts, best = np.concatenate(ranged), [each[0] for each in ranged], problem.best_cost
         costs = np.append(costs[np.isfinite(costs)], [] if best is None else [best])
         if self.is_log:
             least = max(float(costs.min()), 1e-16 * max(starts)) or 1e-16
@@ -126,31 +124,38 @@ class LossPlot(Plot):
             return
         canvas.upright(scene.timeline.place_of(scene.cursor), pen(colours.muted, 1, 0.55))
         if scene.problem.best_cost is not None:
-            canvas.across(
-                max(float(self._heights(scene.problem.best_cost)), self.box[2]), pen(colours.text, 1.2, 0.8, DASHED)
-            )
-        for curve in self.curves:
-            points = canvas.pixels(
-                curve.places, np.maximum(self._heights(curve.costs), self.box[2] if self.is_log else -np.inf)
-            )
-            canvas.polyline(points, curve.ink)
-        if len(scene.moments) == 1 and len(points) <= 40:
+            canvas.across(max(float(self._heights(scene.problem.best_cost)), self.box[2]), _best_pen())
+        lines = {run: self._draw_curves(canvas, each) for run, each in self.curves.items()}
+        points = lines[scene.experiment.run.colour]
+        if len(lines) == 1 and len(points) <= 40:
             canvas.stamp(points, Marker("circle", 6, theme.run_colour(scene.experiment.run.colour)))
         if self._mirrors:
             self._draw_likelihood(canvas, scene.moment)
         else:
-            some = np.vstack([points[:: len(points) // 40 + 1], points[-1]])
+            some = np.vstack([*(line[:: len(line) // 40 + 1] for line in lines.values()), points[-1]])
             writing.legend(canvas, self._keys(), np.clip(some, canvas.low, canvas.high), right=True)
         for run, moment in scene.back_to_front:
-            head = canvas.pixels(
-                self._places(moment.track, np.array(moment.iteration)), self._heights(self._cost(moment))
-            )
-            head[0, 1] = min(head[0, 1], canvas.high[1]) if self.is_log else head[0, 1]
-            canvas.stamp(head, Marker("circle", 10, theme.run_colour(run), colours.card, 1.4))
-            if not canvas.sees(head[0], 1):
-                self.point_to(canvas, head[0], f"J = {number(moment.cost, 3)}", theme.run_colour(run))
+            self._draw_head(canvas, moment, theme.run_colour(run))
+        writing.tag_runs(canvas, lines)
         self._draw_trace(canvas, scene.moment.track)
         self._draw_readout(canvas)
+
+    def _pixels(self, canvas: Canvas, places: Ints, costs: Floats | float) -> Floats:
+        """J = 0 has no logarithm, so it lies along the foot of the plot."""
+        return canvas.pixels(places, np.maximum(self._heights(costs), self.box[2] if self.is_log else -np.inf))
+
+    def _draw_curves(self, canvas: Canvas, of_one_run: list[Curve]) -> Floats:
+        """Returns the last of them, in pixels."""
+        for curve in of_one_run:
+            points = self._pixels(canvas, curve.places, curve.costs)
+            canvas.polyline(points, curve.ink)
+        return points
+
+    def _draw_head(self, canvas: Canvas, moment: Moment, colour: str) -> None:
+        head = self._pixels(canvas, self._places(moment.track, np.array(moment.iteration)), self._cost(moment))
+        canvas.stamp(head, Marker("circle", 10, colour, theme.colours.card, 1.4))
+        if not canvas.sees(head[0], 1):
+            self.point_to(canvas, head[0], f"J = {number(moment.cost, 3)}", colour)
 
     @property
     def _mirrors(self) -> bool:
@@ -164,15 +169,10 @@ class LossPlot(Plot):
         points = canvas.pixels(self._places(moment.track, iterations), self.box[2] + self.box[3] - costs)
         canvas.polyline(points, pen(theme.colours.accent, 2.2))
         canvas.stamp(points[-1:], Marker("diamond", 10, theme.colours.accent, theme.colours.card))
-        value = likelihood.log_likelihood(problem, moment.theta, self.shown.view.sigma)
-        writing.label(
-            canvas,
-            points[-1],
-            f"ln L = {number(value, 6)}",
-            theme.colours.accent,
-            ((1, 1), (-1, 1), *writing.AROUND),
-            backed=0.8,
-        )
+        ends = [(points[-1], moment.theta), (points[0], moment.track.plan.start)]  # their values give its scale
+        for point, theta in ends[: 2 if moment.iteration else 1]:
+            text = f"ln L = {number(likelihood.log_likelihood(problem, theta, self.shown.view.sigma), 6)}"
+            writing.label(canvas, point, text, theme.colours.accent, ((1, 1), (-1, 1), *writing.AROUND), backed=0.8)
 
     def _draw_trace(self, canvas: Canvas, track: Track) -> None:
         trace = self.shown.pointer.trace
@@ -180,10 +180,7 @@ class LossPlot(Plot):
             rows = curves.path_iterations(len(trace.costs) - 1)
             iterations = trace.cost_iterations[rows]
             draw_trace(
-                canvas,
-                canvas.pixels(self._places(track, iterations), self._heights(trace.costs[rows])),
-                iterations,
-                trace,
+                canvas, self._pixels(canvas, self._places(track, iterations), trace.costs[rows]), iterations, trace
             )
 
     def _cost(self, moment: Moment) -> float:
@@ -196,18 +193,16 @@ class LossPlot(Plot):
         scene = self.shown
         assert scene.moment
         colour = theme.run_colour(scene.experiment.run.colour)
-        keys: list[writing.Key] = [(scene.run_names[run], pen(theme.run_colour(run), 2.2)) for run in scene.moments]
+        keys: list[writing.Key] = [(scene.run_names[run], run_tag(run)) for run in scene.moments]
         extras: list[writing.Key] = []
         if scene.moment.track.plan.batches:
             extras.append((_("J of each batch"), pen(colour, 1, 0.5)))
         if scene.regression and scene.regression.test:
             extras.append((_("J of the test rows"), pen(colour, 2, 1, DOTTED)))
         if len(keys) == 1:
-            keys = [(_("J of all training rows"), keys[0][1])] * bool(extras)
+            keys = [(_("J of all training rows"), pen(colour, 2.2))] * bool(extras)
         if (best := scene.moment.track.best_cost) is not None:
-            extras.append(
-                (_("best possible J = {cost}").format(cost=number(best)), pen(theme.colours.text, 1.2, 0.8, DASHED))
-            )
+            extras.append((_("best possible J = {cost}").format(cost=number(best)), _best_pen()))
         return keys + extras
 
     def _cursor_at(self, pixel: Floats) -> int:
@@ -219,7 +214,7 @@ class LossPlot(Plot):
             return
         track = scene.moment.track
         there = Moment(track, scene.timeline.iterations(self._cursor_at(self.mouse))[scene.experiment.run.colour])
-        point = canvas.pixels(self._places(track, np.array(there.iteration)), self._heights(there.cost))
+        point = self._pixels(canvas, self._places(track, np.array(there.iteration)), there.cost)
         canvas.stamp(point, Marker("circle", 11, None, theme.colours.accent, 2))
         text = _("iteration {n:,}: J = {cost}").format(n=there.iteration, cost=number(there.cost, 6))
         writing.readout(canvas, np.clip(point[0], canvas.low, canvas.high), text)
@@ -234,7 +229,7 @@ class LossPlot(Plot):
         if scene.view.log_loss and not self.is_log:
             note = _("J goes below 0, so it has no log scale")
         elif self._mirrors:
-            note = _("ln L is drawn on its own scale")
+            note = _("ln L is not on this axis: read its labels")
         return headline, note
 
     def grab_at(self, pixel: Floats) -> Drag:
@@ -242,3 +237,7 @@ class LossPlot(Plot):
 
     def click(self, pixel: Floats, event: QMouseEvent) -> None:
         self.lab.seek(self._cursor_at(pixel))
+
+
+def _best_pen() -> QPen:
+    return pen(theme.colours.text, 1.2, 0.8, DASHED)

@@ -61,14 +61,14 @@ class _Curve(Plot):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.line([0, 1], [0, 1], pen(theme.colours.muted, 1, 0.7, DASHED))
+        curves = {}
         for run, predictions in self.runs.items():
             if predictions.roc:
-                corners = np.append(sample_of(len(predictions.roc[0]), 600), -1)
-                canvas.line(predictions.roc[0][corners], predictions.roc[1][corners], pen(theme.run_colour(run), 2))
-                canvas.stamp(
-                    canvas.pixels(*predictions.rates),
-                    Marker("diamond", 11, theme.colours.card, theme.run_colour(run), 2),
-                )
+                colour, corners = theme.run_colour(run), np.append(sample_of(len(predictions.roc[0]), 600), -1)
+                curves[run] = canvas.pixels(predictions.roc[0][corners], predictions.roc[1][corners])
+                canvas.polyline(curves[run], pen(colour, 2))
+                canvas.markers(*predictions.rates, Marker("diamond", 11, theme.colours.card, colour, 2))
+        writing.tag_runs(canvas, curves)
 
     def captions(self) -> tuple[str, str]:
         predictions = self.runs.get(self.shown.experiment.run.colour)

@@ -3,10 +3,14 @@
 import re
 from html import escape
 
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QResizeEvent
+
 from gui import theme
 from gui.controls import typeset
 from gui.controls.buttons import tool_button
 from gui.controls.page import Page, box, coloured, quiet
+from gui.dialogs.pages import show_glossary
 from model.i18n import _
 from model.lab import Lab
 from model.problem import Regression
@@ -24,14 +28,40 @@ class StepCard(Page):
         self.walk_button = tool_button(_("Slowly"), tip, lambda: lab.look(walk=not lab.view.walk), checkable=True)
         self.tools = (self.walk_button,)
         self._shows_all = False
-        self.anchorClicked.connect(self._toggle_all)
+        self._shrunk_for: object = None
+        self.anchorClicked.connect(self._follow)
 
     def key(self, scene: Scene) -> object:
         return scene.moment, scene.timeline.trouble, scene.pointer.stage, scene.view.walk, self._shows_all
 
-    def _toggle_all(self) -> None:
-        self._shows_all = not self._shows_all
-        self.show_scene(self.lab.scene)
+    def _follow(self, link: QUrl) -> None:
+        if link.fragment() == "symbols":
+            show_glossary(self)
+        else:
+            self._shows_all = not self._shows_all
+            self.show_scene(self.lab.scene)
+
+    def display(self, html: str) -> None:
+        super().display(html)
+        self._shrink_to_fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._shrink_to_fit()
+
+    def _shrink_to_fit(self) -> None:
+        """A class cannot scroll, so enlarged type gives way until the step fits. From step to step it only shrinks."""
+        page, font, scene = self.document(), self.font(), self.lab.scene
+        layout = (self.size(), scene.opening, scene.experiment.model, scene.experiment.run.optimiser, self._shows_all)
+        size = font.pointSizeF() if layout != self._shrunk_for else page.defaultFont().pointSizeF()
+        smallest, self._shrunk_for = font.pointSizeF() / theme.zoom, layout
+        while theme.zoom > 1:
+            font.setPointSizeF(size)
+            if font != page.defaultFont():
+                page.setDefaultFont(font)
+            if size <= smallest or page.size().height() <= self.viewport().height():
+                break
+            size = max(0.93 * size, smallest)
 
     def show_scene(self, scene: Scene) -> None:
         self.walk_button.setVisible(scene.experiment.has_data)
@@ -56,6 +86,8 @@ class StepCard(Page):
         if len(step.theta) > FEW:
             more = _("all {n} parameters").format(n=len(step.theta)) if len(step.theta) <= MANY else _("more")
             parts.append(f'<a href="#all">{escape(_("fewer") if self._shows_all else more)}</a>')
+        if not step.origin.iteration:
+            parts.append(f'<a href="#symbols">{escape(_("what the symbols mean"))}</a>')
         return f"<div>{' &nbsp;·&nbsp; '.join(parts)}</div>"
 
     def _lit(self, step: Step, section: board.Section, stage: int) -> str:

@@ -10,7 +10,9 @@ from gui.controls.buttons import tool_button
 from gui.controls.cells import Cells, Index
 from gui.controls.grid import Grid
 from gui.controls.panel import Panel
+from gui.dialogs.base import ask_for_text
 from model import edits
+from model.data.dataset import display_name
 from model.i18n import _
 from model.lab import Lab
 from model.scene import Scene
@@ -41,7 +43,10 @@ class TablePanel(Grid, Panel):
         super().__init__(lab, self.cells, "data_table", _("Table"), lambda line: line)
         self.add_button = tool_button("", _("Add a row"), self._add_row, "plus")
         self.delete_button = tool_button("", _("Delete the selected rows"), self._delete_rows, "minus")
-        self.tools = (self.add_button, self.delete_button)
+        tip = _("Give the selected column another name. You can also double-click its title.")
+        self.rename_button = tool_button(_("Rename"), tip, lambda: self._rename(max(self.currentIndex().column(), 0)))
+        self.horizontalHeader().sectionDoubleClicked.connect(self._rename)
+        self.tools = (self.rename_button, self.add_button, self.delete_button)
         lab.edited.connect(self._show_table)  # at once, so that typing never waits for a fit
 
     def _show_table(self) -> None:
@@ -63,6 +68,15 @@ class TablePanel(Grid, Panel):
         first = self.cells.index(len(self.cells.table) - 1, 0)
         self.setCurrentIndex(first)
         self.edit(first)
+
+    def _rename(self, place: int) -> None:
+        column = self.cells.table.columns[place]
+
+        def rename(typed: str) -> None:
+            if self.cells.is_up_to_date:
+                self.lab.attempt(lambda e: edits.rename_column(e, column.name, typed), _("Rename"))
+
+        ask_for_text(self, _("Rename"), display_name(column), rename)
 
     def _delete_rows(self) -> None:
         parts = self.selectionModel().selection()

@@ -75,5 +75,6 @@ class WeightsPlot(Plot):
         scene, problem = self.shown, self.shown.regression
         if not (problem and scene.moment):
             return "", ""
-        headline = _("b = {b}, as descended").format(b=number(scene.moment.theta[0])) if self.first else ""
+        text = _("With the features standardised, b = {b}") if problem.is_scaled else "b = {b}"
+        headline = text.format(b=number(scene.moment.theta[0])) if self.first else ""
         return headline, _("the marks show the best fit") if problem.goal else ""

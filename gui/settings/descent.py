@@ -5,10 +5,9 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox
 
 from gui import theme
-from gui.controls.buttons import as_tip, explained, tool_button
+from gui.controls.buttons import CheckBox, as_tip, explained, tool_button
 from gui.controls.fields import Slider, TextField, plain_label
 from gui.settings.model_section import LARGEST_SEED
 from gui.settings.section import Section, of_run, side_by_side
@@ -78,7 +77,7 @@ class DescentSection(Section):
         self.alpha = explained(TextField(), tip, _("Learning rate"))
         self.alpha.entered.connect(self.writer(_("Learning rate"), _with_typed_alpha))
         self.automatic = explained(
-            QCheckBox(_("Auto")), _("Choose an α that is stable for this data and slow enough to watch")
+            CheckBox(_("Auto")), _("Choose an α that is stable for this data and slow enough to watch")
         )
         fix_or_free = self.writer(
             _("Learning rate"),
@@ -92,7 +91,10 @@ class DescentSection(Section):
         )
         self.row("", self.slider, lambda e: None)
         self.limit = plain_label(style="quiet")
-        self.limit.setToolTip(as_tip(_("For plain descent this is 2/λ, where λ is the largest curvature of J")))
+        tip = _(
+            "Past this, each jump lands higher up the far side of the valley. The narrower the valley, the lower it is."
+        )
+        self.limit.setToolTip(as_tip(tip))
         self.row("", self.limit, lambda e: None, lambda e: self.slider.limit is not None)
 
     def _alpha_in_use(self) -> float | None:

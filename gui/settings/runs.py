@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from gui import theme
-from gui.controls import icons
 from gui.controls.buttons import add_item, as_tip, explained, menu_button
+from gui.controls.markers import as_icon, run_tag
 from gui.settings.section import Section
 from model import comparing
 from model.experiment import Experiment
@@ -26,6 +26,7 @@ class RunsSection(Section):
         self.beside_title(self.compare)
         tip = _("Click a run to change its settings, double-click to rename it, and untick it to hide it")
         self.list = explained(QListWidget(), tip, _("Runs"))
+        self.list.setIconSize(QSize(theme.px(16), theme.px(16)))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._pop_up)
@@ -54,7 +55,7 @@ class RunsSection(Section):
             item.setCheckState(Qt.CheckState.Checked if visible else Qt.CheckState.Unchecked)
             if item.data(Qt.ItemDataRole.UserRole) != colour:
                 item.setData(Qt.ItemDataRole.UserRole, colour)
-                item.setIcon(icons.icon("swatch", theme.run_colour(colour)))
+                item.setIcon(as_icon(run_tag(colour)))
             item.setText(name)
             item.setToolTip(as_tip(name))
         self.list.setCurrentRow(experiment.selected)

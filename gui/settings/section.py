@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from gui import theme
 from gui.controls import icons, layouts
-from gui.controls.buttons import explained, tool_button
+from gui.controls.buttons import CheckBox, explained, tool_button
 from gui.controls.fields import Choice, Counter, TextField, plain_label
 from model.experiment import Experiment
 from model.i18n import _
@@ -105,7 +105,7 @@ class Section(QWidget):
         return on_change
 
     def check(self, label: str, tip: str, read: Read, write: Write, when: Test = always) -> QCheckBox:
-        box = explained(QCheckBox(label), tip, label)
+        box = explained(CheckBox(label), tip, label)
         box.clicked[bool].connect(self.writer(label, write))  # type: ignore[index]
         self.row("", box, lambda e: box.setChecked(read(e)), when)
         return box

@@ -22,10 +22,14 @@ class Sidebar(QFrame):
         self.data, self.formula, self.model = DataSection(lab), FormulaSection(lab), ModelSection(lab)
         self.runs, self.descent = RunsSection(lab), DescentSection(lab)
         self._sections = (self.data, self.formula, self.model, self.descent, self.runs)
-        content = holding(column(*self._sections[:-1], None, spacing=theme.px(13), margins=(10, 8, 8, 8)))
+        self._content = holding(column(*self._sections[:-1], None, spacing=theme.px(13), margins=(10, 8, 8, 8)))
         runs = column(self.runs, margins=(10, 3, 8, 7))  # outside the scrolling part, so that they are always in view
-        self.setLayout(column((Scroller(content), 1), runs, spacing=0, margins=(1, 1, 1, 1)))
-        self.setFixedWidth(max(theme.px(236), self.fontMetrics().averageCharWidth() * 36))
+        self.setLayout(column((Scroller(self._content), 1), runs, spacing=0, margins=(1, 1, 1, 1)))
+        self.usual_width = max(theme.px(236), self.fontMetrics().averageCharWidth() * 36)
+
+    @property
+    def wanted_height(self) -> int:
+        return self._content.sizeHint().height()
 
     def show_only(self, names: tuple[str, ...] | None) -> None:
         """None shows every section that applies."""

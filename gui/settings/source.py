@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
 from gui import theme
-from gui.controls.buttons import add_item, as_menu_text, explained, menu_button, tool_button
+from gui.controls.buttons import TickList, add_item, as_menu_text, explained, menu_button, tool_button
 from gui.controls.fields import LiveText, TextField
 from gui.settings.section import Section
 from model import edits, limits
@@ -31,7 +31,7 @@ class DataSection(Section):
             edits.choose_target,
         )
         self.features = menu_button(
-            "", _("The features x: the columns that the prediction is made from"), self._fill_features
+            "", _("The features x: the columns that the prediction is made from"), self._fill_features, TickList
         )
         self.features.setObjectName("segment")
         self.row(_("From"), self.features, self._show_features)
@@ -61,16 +61,14 @@ class DataSection(Section):
 
     def _fill_features(self, menu: QMenu) -> None:
         table, model = self.lab.experiment.table, self.lab.experiment.model
-        choose = self.writer(
-            _("Features"), lambda e, names: e.with_model(features=tuple(n for n in table.names if n in names))
-        )
+        choose = self.writer(_("Features"), lambda e, names: e.with_model(features=names))
+        toggle = self.writer(_("Features"), edits.toggle_feature)
         add_item(menu, _("All numeric columns"), lambda: choose(default_features(table, table.column(model.target))))
         add_item(menu, _("None: the intercept alone"), lambda: choose(()))
         menu.addSeparator()
         for column in table.columns:
             if column.name != model.target:
-                toggled = set(model.features) ^ {column.name}
-                add_item(menu, feature_title(column), partial(choose, toggled), column.name in model.features)
+                add_item(menu, feature_title(column), partial(toggle, column.name), column.name in model.features)
 
 
 class FormulaSection(Section):

@@ -105,4 +105,8 @@ def _loop(plan: Plan, gradient: str) -> list[str]:
     steps = "range(1, iterations + 1)"
     head = f"for t, rows in zip({steps}, batches({plan.batches.size})):" if plan.batches else f"for t in {steps}:"
     decay = ["alpha = alpha_0 / (1 + decay * (t - 1))"] if plan.decay else []
-    return [head, *indented([*decay, f"g = {gradient}", *update_code(plan.optimiser)])]
+    tracing = [
+        comment(_("To see every step, or for Check my code, take the # off the next line.")),
+        "# print(t, *theta)",
+    ]
+    return [head, *indented([*decay, f"g = {gradient}", *update_code(plan.optimiser), *tracing])]

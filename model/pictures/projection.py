@@ -46,7 +46,7 @@ class Projection:
     @property
     def _y_label(self) -> str:
         target, classes = self.dataset.target_name, self.dataset.classes
-        return _("p that {target} is {label}").format(target=target, label=classes[1]) if classes else target
+        return f"P({target} = {classes[1]})" if classes else target
 
 
 class AgainstFeature(Projection):

@@ -36,6 +36,12 @@ class Section:
         """The angle between u and ∇J, in degrees."""
         return math.degrees(math.acos(min(max(self.slope / self.steepness, -1), 1))) if self.steepness else 90.0
 
+    @property
+    def overshoots(self) -> bool:
+        """Does the next step land beyond the lowest point?"""
+        lowest = self.distances[np.nan_to_num(self.costs, nan=np.inf).argmin()]
+        return bool(self.slope < 0 and self.landing > lowest > 0)
+
 
 @np.errstate(all="ignore")
 def section_along(plane: Plane, moment: Moment, angle: float | None) -> Section:

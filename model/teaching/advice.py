@@ -108,7 +108,7 @@ def _converged(moment: Moment, diagnosis: Diagnosis) -> Words:
         return _(_FLAT_SPOTS[problem.objective.kind_of(moment.theta)]).format(cost=cost), None
     if isinstance(problem, Regression) and not problem.is_unique:
         return _("At a minimum, J = {cost}. Many other fits are equally good.").format(cost=cost), None
-    return _("At the minimum, J = {cost}: the parameters are within a millionth of the best.").format(cost=cost), None
+    return _("At the minimum, J = {cost}: the parameters are within 0.0001 % of the best.").format(cost=cost), None
 
 
 def _converging(moment: Moment, diagnosis: Diagnosis) -> Words:
@@ -217,7 +217,8 @@ def _diverging(moment: Moment, diagnosis: Diagnosis) -> Words:
     values = {"alpha": number(plan.alpha, 6), "limit": number(diagnosis.alpha_limit, 6), "cost": number(moment.cost, 3)}
     if diagnosis.alpha_limit and plan.alpha > diagnosis.alpha_limit:
         message = _(
-            "α = {alpha} is too large: each step overshoots by more than the last. Any α below {limit} is safe."
+            "α = {alpha} is too large: each step overshoots the valley and lands where it is steeper, "
+            "so the next is longer still. Any α below {limit} is safe."
         )
         return message.format(**values), remedy
     if moment.cost < moment.track.history.costs[0] and isinstance(moment.track.problem, Terrain):

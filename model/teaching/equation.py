@@ -32,9 +32,23 @@ def equation(problem: Regression, fit: Fit, digits: int = 4, most_terms: int = 3
     return f"p = σ({text})" if problem.is_logistic else f"ŷ = {text}"
 
 
+def brief_equation(problem: Regression, fit: Fit) -> str:
+    """For a caption: with as many terms as fit on one line."""
+    for most_terms in (6, 4, 3):
+        text = equation(problem, fit, most_terms=most_terms)
+        if len(text) < 60:
+            break
+    return text
+
+
 def _product(weight: float, name: str, digits: int) -> str:
-    joint = "" if len(name.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")) <= 1 and "e" not in number(weight, digits) else "·"
-    return number(weight, digits) + (joint + name if name else "")
+    factor = number(weight, digits)
+    if not name:
+        return factor
+    if factor.lstrip("−") == "1":
+        return factor[:-1] + name
+    is_a_letter = len(name.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")) <= 1
+    return factor + name if is_a_letter and "e" not in factor else f"{factor}·{name}"
 
 
 @lru_cache(maxsize=1)

@@ -119,3 +119,16 @@ def test_users_text_stays_text_on_an_ascii_console(tmp_path):
     done = subprocess.run([sys.executable, path], env=console, capture_output=True, text=True, check=True)
     assert ast.literal_eval(done.stdout.splitlines()[-1]) == pytest.approx(moment.theta.tolist(), abs=1e-9)
     assert not done.stderr and "面积" in path.read_text(encoding="utf-8")
+
+
+def clipped(theta, g, state, alpha, t):
+    """A learner's own optimiser, with commas and a statement of several lines."""
+    (v,) = state
+    if t > 2:
+        v = v + g / 10
+    return theta - alpha * np.clip(g + v, -1, 1), (v,)
+
+
+def test_a_new_optimiser_needs_no_more_than_its_function_and_its_entry(monkeypatch):
+    monkeypatch.setitem(OPTIMISERS, "clipped", replace(OPTIMISERS["adagrad"], update=clipped, state=("v",)))
+    assert "np.clip(g + v, -1, 1)" in agreeing_script(example("bowl").with_run(optimiser="clipped"), 9)

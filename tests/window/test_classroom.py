@@ -1,11 +1,14 @@
 import gc
 
+import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from driver import NO_BUTTON, pixels_of
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QDialog, QLineEdit, QSlider
 
 from gui import preferences
+from gui.controls import markers
 from model.panels import PANELS
 
 
@@ -63,15 +66,9 @@ def test_every_control_explains_itself_and_can_be_reached_by_tab(app):
         assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
 
 
-def test_tab_reaches_the_plots(app):
-    reached = set()
-    for _ in range(60):
-        app.key("Tab", wait=False)
-        reached.add(app.window.focusWidget().objectName())
-    assert {"data_plot", "contour_plot", "iteration"} <= reached
-
-
-@pytest.mark.parametrize(("item", "text"), [("Keyboard", "Play or pause"), ("About", "Palmer Station")])
+@pytest.mark.parametrize(
+    ("item", "text"), [("Words", "learning rate"), ("Keyboard", "Play or pause"), ("About", "Palmer Station")]
+)
 def test_help(app, item, text):
     app.menu("Help", item)
     assert text in app.window.findChild(QDialog).findChild(QObject, "dialog_text").toPlainText()
@@ -112,3 +109,54 @@ def test_rebuilding_the_window_leaves_no_widgets_behind(app):
         gc.collect()
         counts.append(len(QApplication.allWidgets()))
     assert counts[2] <= counts[0]
+
+
+def test_runs_are_numbered_in_every_plot(app, monkeypatch):
+    written, lettering = [], markers._lettering
+    monkeypatch.setattr(markers, "_lettering", lambda text, height: written.append(text) or lettering(text, height))
+    app.menu("Three learning rates", root=app.settings.runs.compare.menu())
+    app.jump_to(8)
+    for name in ("data_plot", "contour_plot", "loss_plot"):
+        written.clear()
+        pixels_of(app[name])
+        assert set(written) == {"1", "2", "3"}, name
+
+
+def test_long_ticks_get_room_and_an_axis_has_at_least_two(launch, tmp_path):
+    (tmp_path / "close.csv").write_text("x,y\n1,1000000.1\n2,1000000.3\n3,1000000.2\n4,1000000.6\n")
+    app = launch(tmp_path / "close.csv")
+    plot = app["data_plot"]
+    assert plot.y_axis.width() > plot.fontMetrics().horizontalAdvance("1000000.5") + plot.fontMetrics().height()
+    for low, high in np.sort(np.random.RandomState(0).uniform(-100, 100, (200, 2))):
+        assert len(plot.x_axis.positions(low, high, 90)) >= 2
+
+
+def test_a_column_name_stays_text_in_a_plots_tooltip(launch, tmp_path):
+    (tmp_path / "marked.csv").write_text("<b>x</b>,y\n1,2\n2,3\n3,7\n")
+    app = launch(tmp_path / "marked.csv")
+    app.key("Right")
+    app.mouse(app["data_plot"], "Move", QPoint(40, 6), NO_BUTTON, NO_BUTTON)
+    assert "&lt;b&gt;x" in app["data_plot"].toolTip()
+
+
+def test_tabs_that_do_not_fit_go_into_a_menu(launch):
+    app = launch("--lesson", 6)
+    app.window.guide.turn_to(3)
+    app.menu("View", "Text size", "150")
+    card = app.window.board.cards["numbers"]
+    shown = [k for k in range(card.tabs.count()) if card.tabs.isTabVisible(k)]
+    assert len(shown) < card.tabs.count()
+    app.settle()
+    assert card.tabs.width() >= card.tabs.sizeHint().width()  # so none is cut short
+    app.menu("Table", root=card.more_tabs.menu())
+    assert card.entry.key == "table" and card.tabs.isTabVisible(card.tabs.currentIndex())
+
+
+def test_enlarged_type_gives_way_so_that_the_whole_step_shows(app):
+    app.example("house")
+    app.menu("View", "Text size", "125")
+    app.window.resize(1280, 860)
+    app.key("Right")
+    card = app["step_card"]
+    assert card.document().defaultFont().pointSizeF() < card.font().pointSizeF()
+    assert not card.verticalScrollBar().maximum()

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from driver import CTRL, RIGHT, SHIFT, count_colour, pixels_of, textbook_descent
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog, QLineEdit
 
 from gui import theme
 from model.pictures import boxes
@@ -54,7 +56,7 @@ def test_points_can_be_added_moved_and_removed_by_keyboard(app):
     app.key("Right", SHIFT)
     assert len(app.table) == 13 and points(app)[-1, 0] > x and points(app)[-1, 1] > y
     assert app["iteration"].value() == 0
-    app.key("BracketRight")
+    app.key("BracketRight", times=2)  # past the line, to the first point
     app.key("Delete")
     assert points(app)[0, 0] == -1.2
 
@@ -186,3 +188,24 @@ def test_many_rows_are_drawn_as_a_density_and_can_still_be_edited(launch, tmp_pa
     )
     app.click(app["data_plot"], -3.5, 5)
     assert len(app.lab.scene.dataset) == 20_001
+
+
+def test_renaming_a_column_changes_no_number(app):
+    app.click(app["contour_plot"], 1, 1)
+    app.jump_to(3)
+    theta, table = app.moment.theta.copy(), app.tab("table")
+    for typed, names in (("hours", ("hours", "y")), ("y", ("hours", "y"))):
+        app.press(table.rename_button)
+        app.type(app.window.findChild(QDialog).findChild(QLineEdit), typed)
+        assert app.table.names == names and (app.moment.theta == theta).all()
+    assert "hours" in app["data_plot"].captions()[0] and "name of its own" in app.banner
+
+
+def test_several_features_can_be_ticked_in_one_go(app):
+    app.example("boston")
+    menu = app.settings.data.features.menu()
+    menu.popup(QPoint())
+    for item in menu.actions()[3:5]:
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(item).center())
+    assert menu.isVisible() and app.lab.experiment.model.features[0] == "INDUS"
+    menu.close()

@@ -4,9 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from driver import count_colour
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtTest import QTest
 
 from gui import theme
+from model.files.script import numpy_script
 from model.i18n import LANGUAGES
 from model.teaching.lessons.lesson import Goal
 
@@ -118,3 +120,26 @@ def test_checking_code_from_a_lesson_keeps_the_lessons_data(launch):
     assert len(app.table) == 12
     app.press(app.window.guide.close_button)
     assert len(app.table) == 100
+
+
+def test_a_problem_cannot_be_changed_while_it_is_being_solved(app):
+    app.menu("Lessons", "You take the step")
+    rows, plot = len(app.table), app["data_plot"]
+    QTest.keyClick(plot, Qt.Key.Key_Return)
+    app.settle()
+    assert len(app.table) == rows and "stays as it is" in app.banner
+
+
+def test_an_exported_script_passes_the_check_and_its_bare_result_changes_nothing(app, capsys):
+    app.example("house")
+    app.jump_to(15)
+    work, script = app.lab.experiment, numpy_script(app.lab.experiment, app.moment)
+    app.menu("Lessons", "Check my code")
+    guide = app.window.guide
+    for code, is_correct in ((script, False), (script.replace("# print(", "print("), True)):
+        exec(code, {})
+        guide.printed.setPlainText(capsys.readouterr().out)
+        guide.verdict = None
+        app.press(guide.check)
+        app.until(lambda: guide.verdict)
+        assert guide.verdict.correct == is_correct and app.lab.experiment is work

@@ -37,14 +37,8 @@ def draw_ground(canvas: Canvas, field: Field) -> None:
     for level, (points, _loops) in list(zip(field.levels, regions, strict=False))[2::2]:
         inside = points[canvas.sees(points, -16)]
         if len(inside):  # towards the lower right, which paths from the left seldom cross
-            writing.label(
-                canvas,
-                inside[(inside @ (1, 0.6)).argmax()],
-                number(level, 6),
-                theme.colours.muted,
-                writing.CENTRED,
-                optional=True,
-            )
+            place = inside[(inside @ (1, 0.6)).argmax()]
+            writing.label(canvas, place, number(level, 6), theme.colours.muted, writing.CENTRED, optional=True)
 
 
 def draw_curve(canvas: Canvas, scene: Scene) -> None:
@@ -66,15 +60,13 @@ def pixels_of(frame: Frame, scene: Scene, plane: Plane, thetas: Floats) -> Float
 
 
 def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Moment) -> Floats:
-    """Returns where the run now stands, in pixels."""
+    """Returns the path in pixels. It ends where the run now stands."""
     colour, is_selected = theme.run_colour(run), moment is scene.moment
     iterations = path_iterations(moment.iteration, 300 if is_selected else 120)
     thetas = moment.track.history.thetas[iterations]
     thetas[-1] = scene.shown_theta(moment)
     points = pixels_of(canvas, scene, plane, thetas)
-    moved = np.append(
-        True, np.abs(np.diff(np.round(points / 1.5), axis=0)).sum(axis=1) > 0
-    )  # the rest would be overdrawn
+    moved = np.append(True, np.diff(np.round(points / 1.5), axis=0).any(axis=1))  # the rest would be overdrawn
     moved[-1] = True
     iterations, points = iterations[moved], points[moved]
     canvas.polyline(points, pen(colour, 1.6 if len(points) < 150 else 1))
@@ -90,7 +82,7 @@ def draw_path(canvas: Canvas, scene: Scene, plane: Plane, run: int, moment: Mome
     canvas.keep_clear = np.vstack([canvas.keep_clear, points, (points[1:] + points[:-1]) / 2])
     if is_selected:
         _name_points(canvas, iterations, points)
-    return points[-1]
+    return points
 
 
 def _name_points(canvas: Canvas, iterations: Ints, points: Floats) -> None:
@@ -106,13 +98,15 @@ def _name_points(canvas: Canvas, iterations: Ints, points: Floats) -> None:
             named.append(places[k])
 
 
-def draw_direction(canvas: Canvas, here: Floats, way: Floats, name: str, colour: str, width: float = 2.0) -> None:
-    """An arrow of fixed length: it shows a direction, given in the plane's units, and not a size."""
+def draw_direction(
+    canvas: Canvas, here: Floats, way: Floats, name: str, colour: str, width: float, share: float = 1.0
+) -> None:
+    """`way` is in the plane's units. The arrow is not to scale: it has this share of a fixed length."""
     way = way / (np.abs(way).max() or 1.0) * canvas.scale
     length = float(np.hypot(*way))
     if length and np.isfinite(length) and canvas.sees(here):
         along = way / length
-        tip = here + along * theme.px(46)
+        tip = here + along * theme.px(18 + 28 * share)
         canvas.arrow(here + along * theme.px(6), tip, colour, width)
         canvas.keep_clear = np.vstack([canvas.keep_clear, np.linspace(here, tip, 6)])
         ahead = float(np.round(along[0])), float(np.round(along[1]))

@@ -159,20 +159,24 @@ class ContourPlot(Plot):
         lowest = drawing.pixels_of(canvas, scene, plane, self.minima)
         canvas.stamp(lowest, minimum_marker())
         canvas.keep_clear = lowest
-        for run, moment in scene.back_to_front:
-            here = drawing.draw_path(canvas, scene, plane, run, moment)
-            self.point_to(
-                canvas, here, scene.run_names[run] if len(scene.moments) > 1 else _("the path"), theme.run_colour(run)
-            )
-            if moment is scene.moment:
-                self._draw_slope(canvas, plane, moment, here)
+        self._draw_runs(canvas, plane)
         if scene.problem.goal:
             self.point_to(canvas, lowest[0], _("minimum"), theme.colours.text)
             if canvas.sees(lowest[0]):
-                beside = ((1, 0), (0, 1), (-1, 0))
+                beside = ((0, 1), (0, -1)) if plane.is_line else ((1, 0), (0, 1), (-1, 0))
                 writing.label(canvas, lowest[0], _("minimum"), theme.colours.muted, beside, optional=True, gap=8)
         drawing.draw_learners_work(canvas, scene, plane)
         self._draw_readout(canvas, plane)
+
+    def _draw_runs(self, canvas: Canvas, plane: planes.Plane) -> None:
+        scene, paths = self.shown, {}
+        for run, moment in scene.back_to_front:
+            paths[run] = drawing.draw_path(canvas, scene, plane, run, moment)
+            name = scene.run_names[run] if len(scene.moments) > 1 else _("the path")
+            self.point_to(canvas, paths[run][-1], name, theme.run_colour(run))
+            if moment is scene.moment:
+                self._draw_slope(canvas, plane, moment, paths[run][-1])
+        writing.tag_runs(canvas, paths)
 
     def _draw_slope(self, canvas: Canvas, plane: planes.Plane, moment: Moment, here: Floats) -> None:
         scene, colours = self.shown, theme.colours
@@ -183,7 +187,9 @@ class ContourPlot(Plot):
             return
         if not moment.track.progress.arrived(moment.iteration, moment.iteration)[0]:
             colour, width = (colours.accent, 3.2) if scene.pointer.stage == Stage.GRADIENT else (colours.text, 1.7)
-            drawing.draw_direction(canvas, here, plane.axes @ -moment.gradient, "−∇J", colour, width)
+            drawing.draw_direction(
+                canvas, here, plane.axes @ -moment.gradient, "−∇J", colour, width, moment.share_of_slope
+            )
         if scene.pointer.angle is not None and panels.is_showing("direction", scene):
             drawing.draw_direction(
                 canvas, here, plane.axes @ direction_at(plane, moment, scene.pointer.angle), "u", colours.accent, 2.5
@@ -223,6 +229,9 @@ class ContourPlot(Plot):
         if self.shown.pointer.is_asked_to_guess:
             return _("Click where the jump will land")
         return _("Click or drag to choose the start") if self.plane and not self.captions()[0] else ""
+
+    def key_hint(self) -> str:
+        return "" if self.shown.pointer.is_asked_to_guess else _("Shift + arrows move the start")
 
     # Gestures
 

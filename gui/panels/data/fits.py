@@ -38,12 +38,14 @@ def draw_models(canvas: Canvas, scene: Scene, projection: Projection) -> None:
     if scene.pointer.theta is not None and len(scene.pointer.theta) == len(problem.names):
         thetas.append(scene.pointer.theta)
         inks.append(pen(colours.accent, 2, 0.6))
-    if thetas:
-        for points, ink in zip(outlines(canvas, scene, projection, problem.basis, np.array(thetas)), inks, strict=True):
-            canvas.polyline(points, ink)
+    lines = outlines(canvas, scene, projection, problem.basis, np.array(thetas)) if thetas else []
+    for points, ink in zip(lines, inks, strict=True):
+        canvas.polyline(points, ink)
     if problem.exact:
         best = problem.exact.fit
         canvas.polyline(outlines(canvas, scene, projection, best.basis, best.theta[None])[0], best_pen())
+    # Where there are several runs there are no earlier fits, so their lines come first.
+    writing.tag_runs(canvas, {run: line for (run, _moment), line in zip(scene.back_to_front, lines, strict=False)})
 
 
 def best_pen() -> QPen:
@@ -85,8 +87,10 @@ def draw_predictions(canvas: Canvas, scene: Scene, projection: AgainstPrediction
         pixels = canvas.pixels(*projection.points(projection.places, problem.fit(scene.shown_theta(moment))))
         if len(scene.moments) == 1 or (projection.is_logistic and moment is scene.moment):
             draw_points(canvas, pixels, projection.dataset, projection.places)
+        elif moment is scene.moment:
+            canvas.stamp(pixels, Marker("circle", 6, theme.run_colour(run), opacity=0.85))
         else:
-            canvas.stamp(pixels, Marker("circle", 5, theme.run_colour(run), opacity=0.7))
+            canvas.stamp(pixels, Marker("diamond", 5, None, theme.run_colour(run)))
 
 
 def draw_residuals(canvas: Canvas, scene: Scene, projection: Projection, style: str) -> None:

@@ -24,6 +24,8 @@ from model.pictures.projection import (
 )
 from model.scene import Scene
 
+_SELECTING_KEYS = {"[": -1, "]": 1, "【": -1, "】": 1}  # a Chinese keyboard types the second pair
+
 
 class DataPlot(DataView):
     def __init__(self, lab: Lab) -> None:
@@ -107,22 +109,37 @@ class DataPlot(DataView):
             self._add(pixel[None], other_class=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        way, here = nudge(event), self._pixel_of(self.selected)
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._remove(self.selected if self.lab.pointer.row is None else self.lab.pointer.row)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._add(
-                (self.frame.low + self.frame.high)[None] / 2,
-                bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
-            )
-        elif event.text() in ("[", "]") and self.projection and len(rows := self.projection.dataset.rows):
-            place = self.projection.dataset.place_of(self.selected)
-            self.selected = int(rows[0 if place is None else (place + (1 if event.text() == "]" else -1)) % len(rows)])
-            self.viewport().update()
-        elif way is not None and here is not None and self.selected is not None and self._is_up_to_date:
+            middle = (self.frame.low + self.frame.high) / 2
+            self._add(middle[None], other_class=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        elif event.text() in _SELECTING_KEYS:
+            self._select_next(_SELECTING_KEYS[event.text()])
+        elif (way := nudge(event)) is None:
+            super().keyPressEvent(event)
+        elif self.selected is not None and (here := self._pixel_of(self.selected)) is not None:
             self._move_row(self.selected, here + way)
         else:
-            super().keyPressEvent(event)
+            self._nudge_line(way)
+
+    def _select_next(self, way: int) -> None:
+        """Between the last point and the first comes none, and then the keys move the line."""
+        if self.projection:
+            rows, place = self.projection.dataset.rows, self.projection.dataset.place_of(self.selected)
+            place = ((len(rows) if place is None else place) + way) % (len(rows) + 1)
+            self.selected = int(rows[place]) if place < len(rows) else None
+            self.viewport().update()
+
+    def _nudge_line(self, way: Floats) -> None:
+        """↑ and ↓ lift and lower it, and ← and → turn it."""
+        handles = self.handles
+        if len(handles) and self.shown.experiment is self.lab.experiment:
+            handles[:, 1] += (way[1] + way[0] * np.array([-1, 1])[-len(handles) :]) / 2
+            self._hold_line_at(handles)
+
+    def key_hint(self) -> str:
+        return _("[ ] select, Shift + arrows move, Enter adds")
 
     def _add(self, pixels: Floats, other_class: bool = False) -> None:
         projection = self.projection
@@ -159,9 +176,13 @@ class DataPlot(DataView):
     def _move_handle(self, handle: int, pixel: Floats) -> None:
         """It goes up and down only, and the line turns about the other handle."""
         handles = self._held_handles = self.handles
-        if isinstance(self.projection, AgainstFeature) and handle < len(handles):
+        if handle < len(handles):
             handles[handle, 1] = pixel[1]
-            start = self.projection.line_through(*self.frame.value_at(handles[[handle, handle - 1]]))
+            self._hold_line_at(handles)
+
+    def _hold_line_at(self, handles: Floats) -> None:
+        if isinstance(self.projection, AgainstFeature):
+            start = self.projection.line_through(*self.frame.value_at(handles[[-1, 0]]))
             self.lab.attempt(lambda e: e.with_run(start=start), _("Move the line"))
             self.lab.to_start()
 

@@ -24,7 +24,7 @@ from model.pictures.projection import (
     rows_note,
 )
 from model.scene import Scene
-from model.teaching.equation import equation, remarks
+from model.teaching.equation import brief_equation, remarks
 from model.teaching.step import step_on_show
 from model.view import Stage
 
@@ -202,4 +202,4 @@ class DataView(Plot):
         note = projection.note or (
             _("residuals: {note}").format(note=thinned) if thinned else f"J = {number(scene.moment.cost, 5)}"
         )
-        return equation(scene.regression, scene.regression.fit(scene.moment.theta), most_terms=6), note
+        return brief_equation(scene.regression, scene.regression.fit(scene.moment.theta)), note

@@ -60,13 +60,12 @@ class Question:
 
     @property
     def prompt(self) -> str:
-        task = _("Start at ({names}) = {start}, with α = {alpha}. Work out ∇J there, and take one step.")
-        alpha = number(self.experiment.run.alpha)
-        task = task.format(names=", ".join(self.names), start=vector(self.start), alpha=alpha)
+        task = _("Start at {start}, with α = {alpha}. Work out the slopes of J there, and take one step.")
+        task = task.format(start=self._named(self.start), alpha=number(self.experiment.run.alpha))
         return f"{_setting(self.problem)}\n{task}"
 
     def check_gradient(self, values: Sequence[str]) -> Feedback:
-        praise = _("Right: ∇J = {gradient}.").format(gradient=vector(self.answer.gradient))
+        praise = _("Right: {slopes}.").format(slopes=self._named(self.answer.gradient, "∂J/∂"))
         return self._mark(values, lambda answer: answer.gradient, np.zeros_like(self.start), praise)
 
     def check_step(self, values: Sequence[str]) -> Feedback:
@@ -96,7 +95,11 @@ class Question:
         return Feedback(False, _("A good direction, but too far. The step is α times the gradient."))
 
     def _landed(self) -> str:
-        return _("Right: the step lands at {theta}.").format(theta=vector(self.answer.theta))
+        return _("Right: the step lands at {theta}.").format(theta=self._named(self.answer.theta))
+
+    def _named(self, values: Floats, prefix: str = "") -> str:
+        """A bare pair would be read as (across, up) on the map, where b is up."""
+        return ", ".join(f"{prefix}{name} = {number(value)}" for name, value in zip(self.names, values, strict=True))
 
     def _mark(self, values: Sequence[str], part: Callable[[Answer], Floats], origin: Floats, praise: str) -> Feedback:
         if len(values) != len(self.names):
@@ -125,7 +128,7 @@ class Question:
 
 def _naming(slip: Slip) -> Feedback:
     message = _("That is what this slip gives: {name}. {description}")
-    return Feedback(False, message.format(name=_(slip.name), description=slip.describe()), slip)
+    return Feedback(False, message.format(name=_(slip.name), description=_(slip.explanation)), slip)
 
 
 def _setting(problem: Problem) -> str:
@@ -134,7 +137,10 @@ def _setting(problem: Problem) -> str:
     assert isinstance(problem, Regression)
     points = ", ".join(vector(point) for point in zip(problem.dataset.features[:, 0], problem.dataset.y, strict=True))
     if problem.is_logistic:
-        message = _("The points (x, y) are {points}. The model is p = σ(wx + b), and J is the mean cross-entropy.")
+        message = _(
+            "The points (x, y) are {points}. The model is p = σ(wx + b), where σ(z) = 1 / (1 + e⁻ᶻ), so σ(0) = ½. J "
+            "is the mean cross-entropy."
+        )
     else:
         message = _("The points (x, y) are {points}. The model is ŷ = wx + b, and J = 1/(2m) Σ(ŷ − y)².")
     return message.format(points=points)
@@ -151,7 +157,8 @@ def _bowl(random: RandomState) -> Experiment:
 def _line(random: RandomState) -> Experiment:
     x = np.sort(random.choice(np.arange(-1, 5), random.randint(3, 5), replace=False))
     table = Table.of({"x": x, "y": random.randint(0, 7, len(x))})
-    return _on_points(table, Model("y", ("x",), standardise=False), random.randint(-1, 3, 2).astype(float), 0.1)
+    start = random.randint([-1, 0], 3).astype(float)  # a line that falls would miss the plot
+    return _on_points(table, Model("y", ("x",), standardise=False), start, 0.1)
 
 
 def _logistic(random: RandomState) -> Experiment:

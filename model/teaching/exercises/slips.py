@@ -177,7 +177,7 @@ def with_alpha(right: Program, alpha: float) -> Program:
 SLIPS = {
     "sign": Slip(
         N_("Wrong sign"),
-        N_("The step goes uphill. The error is prediction − y, and the gradient is subtracted."),
+        N_("The step goes uphill. Subtract the gradient and, where there are data, take each error as prediction − y."),
         "theta = theta - alpha * gradient",
         wrong_sign,
     ),

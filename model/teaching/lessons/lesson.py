@@ -38,6 +38,10 @@ class Arrangement:
     direction: float | None = None  # φ, in degrees
     view: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def only_moves_the_cursor(self) -> bool:
+        return self == Arrangement(iteration=self.iteration)
+
     def experiment(self, folder: Path, base: Experiment | None = None) -> Experiment:
         """A solution builds on its page's experiment, which is `base`."""
         options = self._parsed()

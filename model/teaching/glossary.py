@@ -1,0 +1,94 @@
+"""The words and symbols on screen, for someone who has not met them. Each uses only those before it."""
+
+from model.i18n import N_
+
+GLOSSARY = {
+    N_("The model"): (
+        (N_("x, feature"), N_("An input: what the prediction is made from.")),
+        (N_("y, target"), N_("The true answer, which we want to predict.")),
+        (N_("m, Σ"), N_("m is the number of rows, or points. Σ means “add up over all the rows”.")),
+        (N_("ŷ"), N_("“y hat”: the model's prediction of y.")),
+        (
+            N_("w, b, θ"),
+            N_(
+                "The parameters, which are the numbers being learnt: the weight or slope w, and the intercept b. θ, "
+                "“theta”, is all of them together."
+            ),
+        ),
+        (N_("e, error"), N_("How far a prediction misses: ŷ − y. A residual is the same gap, measured the other way.")),
+        (
+            N_("J, cost, loss"),
+            N_("One number for how bad the fit is. For a line, it is half the average squared error."),
+        ),
+        (
+            N_("Exact, best fit"),
+            N_("The parameters with the lowest J, worked out by algebra. Also called the minimum, or the optimum."),
+        ),
+        (N_("Degree"), N_("Above 1, x², x³ and so on are features too, so the fit can curve.")),
+        (
+            N_("Standardise, x′"),
+            N_(
+                "Shift and stretch each feature so that all are centred on 0 and about equally spread. The fit is "
+                "the same, but its w and b are other numbers."
+            ),
+        ),
+    ),
+    N_("The descent"): (
+        (
+            N_("Contour"),
+            N_(
+                "A map on which each point is one choice of w and b. J is the height of the ground, and each ring "
+                "joins points of equal J."
+            ),
+        ),
+        (N_("∂J/∂w"), N_("The slope of that ground along w: how fast J rises as w grows.")),
+        (
+            N_("∇J, gradient"),
+            N_(
+                "All the slopes together. As an arrow it points straight uphill, so −∇J points downhill. The arrow "
+                "on the map shrinks with it, but is not to scale."
+            ),
+        ),
+        (N_("α, learning rate"), N_("“Alpha”. Each step is α times the slope, so steeper ground means a longer step.")),
+        (N_("←"), N_("“Becomes”. w ← w − 1 means that the new w is the old one minus 1.")),
+        (
+            N_("Iteration, P₀, P₁"),
+            N_("One step is one iteration. P₀ is where a run starts, and P₁ is where its first step lands."),
+        ),
+        (N_("Converge"), N_("To settle at the minimum.")),
+        (
+            N_("Diverge"),
+            N_(
+                "To run away. Too long a step lands higher up the far side of the valley. It is steeper there, so "
+                "the next step is longer still."
+            ),
+        ),
+        (
+            N_("Batch, epoch"),
+            N_("A batch is the rows that one step looks at. An epoch is one pass through all the rows."),
+        ),
+        (N_("1.6e7, 2e−3"), N_("1.6 × 10⁷ and 2 × 10⁻³: 16,000,000 and 0.002.")),
+    ),
+    N_("Going further"): (
+        (N_("Logistic, p"), N_("A model for yes or no. p is the probability that it gives to yes.")),
+        (
+            N_("σ(z), sigmoid"),
+            N_(
+                "1 / (1 + e⁻ᶻ), which squashes any score z to between 0 and 1. On its own, σ is the width of a bell "
+                "curve."
+            ),
+        ),
+        (
+            N_("L, likelihood"),
+            N_("How probable the model makes the data. ln L is its natural logarithm, which rises and falls with it."),
+        ),
+        (
+            N_("Cross-entropy"),
+            N_("J for a logistic model: the average of −ln of the probability given to the true answer."),
+        ),
+        (
+            N_("λ, L2 penalty"),
+            N_("“Lambda”. An extra cost on large weights, which keeps a fit from following every wobble in the data."),
+        ),
+    ),
+}

@@ -1,0 +1,138 @@
+"""With no mouse: a keyboard, or a clicker that has only PageUp and PageDown."""
+
+import numpy as np
+import pytest
+from driver import CTRL, SHIFT, pixels_of
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from model.teaching.lessons.reading import built_in_files
+
+
+def tab_to(app, widget):
+    for _ in range(80):
+        app.key("Tab", wait=False)
+        if app.window.focusWidget() is widget:
+            return app.settle()
+    pytest.fail(f"Tab never reached {widget}")
+
+
+def test_tab_goes_in_reading_order_whenever_a_panel_was_made(app):
+    table = app.tab("table")
+    tab_to(app, app.window.board.cards["numbers"].tabs)
+    app.key("Tab")
+    assert app.window.focusWidget() is table.rename_button
+    app.key("Tab", times=4)
+    assert app.window.focusWidget() is table
+    app.key("Tab")
+    assert app.window.focusWidget() is app.window.transport.buttons["start"]
+    app.key("Tab", SHIFT)
+    assert app.window.focusWidget() is table
+
+
+def test_tab_goes_on_from_a_field_that_enter_has_left(app):
+    tab_to(app, app.settings.descent.alpha)
+    app.type(app.settings.descent.alpha, 0.2)
+    app.key("Tab")
+    assert app.window.focusWidget() is app.settings.descent.automatic
+
+
+@pytest.mark.parametrize("name", ["data_plot", "contour_plot", "loss_plot", "step_card"])
+def test_the_focus_can_be_seen_until_it_leaves(app, name):
+    def edge():
+        return pixels_of(app[name])[20:-20, :2]
+
+    before = edge()
+    tab_to(app, app[name])
+    assert np.abs(edge().astype(int) - before).mean() > 60
+    app.key("Tab", times=2)  # the step card has a link
+    assert (edge() == before).all()
+
+
+def test_a_button_takes_enter_and_leaves_the_arrows_to_the_run(app):
+    tab_to(app, app.settings.model.standardise)
+    app.key("Right", times=2)
+    assert app["iteration"].value() == 2 and app.settings.model.standardise.hasFocus()
+    app.key("Return")
+    assert app.lab.experiment.model.standardise
+
+
+def test_the_first_task_of_the_course_can_be_done_with_keys(launch):
+    app = launch("--lesson", 1)
+    tab_to(app, app["data_plot"])
+    b, w = app.moment.theta
+    app.key("Up", SHIFT)
+    assert app.moment.theta[0] > b and app.moment.theta[1] == pytest.approx(w)
+    for _ in range(200):  # as a learner would: lift the line if it is low, and turn it if it is flat
+        low, flat = app.moment.track.problem.goal.best - app.moment.theta
+        app.key(("Up" if low > 0 else "Down") if abs(low) > abs(flat) else ("Left" if flat > 0 else "Right"), SHIFT)
+        if app.window.guide.is_done:
+            break
+    assert app.window.guide.is_done and len(app.table) == 12
+
+
+def test_selecting_passes_through_every_point_and_back_to_the_line(app):
+    plot, seen = app["data_plot"], []
+    for _ in range(13):
+        QTest.keyClicks(plot, "]")
+        seen.append(plot.selected)
+    assert seen == [*range(12), None]
+
+
+def test_keys_answer_a_question_and_turn_the_pages(launch):
+    app = launch("--lesson", 12)
+    guide = app.window.guide
+    app.key("A")
+    assert "Not quite" in app["lesson_text"].toPlainText()
+    app.key("B")
+    assert guide.is_done
+    app.key("Right", CTRL)
+    assert guide.number == 1
+    app.key("Left", CTRL)
+    assert guide.number == 0 and not guide.is_done
+
+
+def test_after_next_is_pressed_space_plays(launch):
+    app = launch("--lesson", 13)
+    tab_to(app, app.window.guide.next)
+    app.key("Space")
+    app.key("Space", wait=False)
+    assert app.window.guide.number == 1 and app.lab.is_playing
+
+
+@pytest.mark.parametrize("name", ["lesson_text", "step_card"])
+def test_a_clicker_still_steps_after_a_click_on_text(launch, name):
+    app = launch("--lesson", 6)
+    QTest.mouseClick(app[name].viewport(), Qt.MouseButton.LeftButton, pos=QPoint(3, 3))
+    app[name].setFocus()
+    app.key("PageDown", times=2)
+    app.key("PageUp")
+    assert app["iteration"].value() == 1
+
+
+def test_a_clicker_alone_gives_the_whole_course(launch):
+    app = launch("--lesson", 1)
+    app.key("F5")
+    done, pages = set(), sum(path.read_text(encoding="utf-8").count("[[page]]") for path in built_in_files())
+    for _ in range(300):
+        app.key("PageDown", wait=False)
+        if app.lab.playhead.mode == "playing":  # a teacher who has seen enough presses again
+            app.key("PageDown", wait=False)
+        app.settle()
+        if not (guide := app.window.guide):
+            break
+        done |= {(guide.lesson.key, guide.number)} if guide.is_done else set()
+    assert app.window.guide is None and len(done) == pages
+
+
+def test_a_clicker_takes_few_steps_one_by_one_and_can_go_back_a_page(launch):
+    app = launch("--lesson", 6)
+    app.key("F5")
+    guide = app.window.guide
+    app.key("PageDown")
+    assert app["iteration"].value() == 1 and not guide.is_done
+    app.key("PageDown")
+    assert app["iteration"].value() == 2 and guide.is_done
+    app.key("PageDown")
+    app.key("PageUp")
+    assert guide.number == 0
