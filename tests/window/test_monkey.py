@@ -23,6 +23,9 @@ from gui.controls.plot import Plot
 from model.data.examples import EXAMPLES, example
 
 KEYS = ["Right"] * 6 + ["Left", "Space", "Home", "End", "Delete", "Return", "BracketRight", "Up", "Minus", "Escape"]
+
+KEYS += ["Tab", "Tab", "PageDown", "PageDown", "PageUp", "A", "B"]
+CHORDS = [("Up", SHIFT), ("Left", SHIFT), ("Tab", SHIFT), ("Z", CTRL), ("Z", CTRL), ("Y", CTRL), ("Right", CTRL)]
 TYPED = [
     "0",
     "1",
@@ -68,9 +71,9 @@ class Monkey:
             QApplication.sendEvent(widget, QEvent(QEvent.Type.Leave))
 
     def press_key(self):
-        key, modifier = self.random.choice(
-            [*((key, PLAIN) for key in KEYS), ("Up", SHIFT), ("Z", CTRL), ("Z", CTRL), ("Y", CTRL)]
-        )
+        key, modifier = self.random.choice([*((key, PLAIN) for key in KEYS), *CHORDS])
+        if getattr(self.app.window.focusWidget(), "menu", lambda: None)():
+            self.app.window.centralWidget().setFocus()  # pressed, it would wait for a choice
         self.app.key(key, modifier, wait=False)
 
     def press_button(self):
@@ -102,6 +105,7 @@ class Monkey:
         pick(
             [lambda: window.document.replace_with(example(pick(list(EXAMPLES))))] * 14
             + [lambda: window.start_lesson(str(self.random.randint(1, 14)))] * 2
+            + [lambda: window.present(not window.is_presenting)]
             + [lambda: window.resize(pick([1280, 1100, 1700]), pick([720, 640, 950]))]
             + [
                 lambda: window.prefer(
