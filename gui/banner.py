@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from gui import theme
 from gui.controls.buttons import push_button, tool_button
-from gui.controls.fields import plain_label
+from gui.controls.labels import plain_label
 from gui.controls.layouts import row
 from model.i18n import _
 from model.worker import Task

@@ -8,8 +8,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from gui import theme
-from gui.controls.buttons import add_item, explained, menu_button, tool_button
+from gui.controls.buttons import tool_button
 from gui.controls.layouts import column, holding, row
+from gui.controls.popups import add_item, menu_button
+from gui.controls.tips import explained
 from model.i18n import _
 from model.lab import Lab
 from model.panels import COST, DATA, LOSS, NUMBERS, PANELS, Entry, front

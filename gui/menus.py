@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 
 from gui import preferences, recovery
-from gui.controls.buttons import add_item, filled_on_opening
+from gui.controls.popups import add_item, filled_on_opening
 from gui.dialogs import pages
 from model import edits, i18n
 from model.data.examples import EXAMPLES, example

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.controls import icons
-from gui.controls.buttons import as_tip, explained, push_button, tool_button
-from gui.controls.fields import Counter, LiveText, Slider, plain_label
+from gui.controls.buttons import push_button, tool_button
+from gui.controls.fields import Counter, Slider
+from gui.controls.labels import LiveText, plain_label
 from gui.controls.layouts import row
+from gui.controls.tips import as_tip, explained
 from model import limits
 from model.i18n import _
 from model.lab import Lab

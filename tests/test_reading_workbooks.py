@@ -6,6 +6,7 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
+import xlwt
 
 from model import limits
 from model.data.reading import ReadOptions, read_file
@@ -78,3 +79,15 @@ def test_cut_short(book, tmp_path):
     path.write_bytes(path.read_bytes()[:2000])
     with pytest.raises(InputError, match="damaged"):
         read_file(path)
+
+
+def test_the_old_xls_format(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("成绩")
+    for line, cells in enumerate([["Class 3"], [], ["学时", "score"], [1.5, 52], [2.25, "NA"], [4, 81]]):
+        for place, cell in enumerate(cells):
+            sheet.write(line, place, cell)
+    book.save(tmp_path / "old.xls")
+    table = read_file(tmp_path / "old.xls").table
+    assert table.names == ("学时", "score")
+    np.testing.assert_array_equal([column.values for column in table.columns], [[1.5, 2.25, 4], [52, np.nan, 81]])

@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSlider,
     QComboBox,
-    QLabel,
     QLineEdit,
-    QScrollArea,
-    QSizePolicy,
     QSlider,
     QSpinBox,
-    QWidget,
 )
 
 from gui import theme
@@ -151,57 +147,4 @@ class Slider(QSlider):
         self.setSliderDown(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
-class LiveText(QWidget):
-    """Plain text that may change at every frame, without the window being laid out again each time."""
-
-    def __init__(self, lines: int = 1, sample: str = "", right: bool = False) -> None:
-        super().__init__()
-        self._text, self._lines, self._sample = "", lines, sample
-        self.colour = theme.colours.text
-        self._side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        self.setSizePolicy(
-            QSizePolicy.Policy.Fixed if sample else QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed
-        )
-
-    def text(self) -> str:
-        return self._text
-
-    def display(self, text: str, colour: str | None = None) -> None:
-        if (text, colour or self.colour) != (self._text, self.colour):
-            self._text, self.colour = text, colour or self.colour
-            self.setAccessibleName(text)
-            self.update()
-
-    def sizeHint(self) -> QSize:
-        metrics = self.fontMetrics()
-        return QSize(metrics.horizontalAdvance(self._sample) + 4, self._lines * metrics.lineSpacing() + 2)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(theme.tint(self.colour))
-            room = self.width() if self._lines == 1 else int(self.width() * (self._lines - 0.12))
-            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, room)
-            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter | self._side, text)
-
-
-def plain_label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
-    """Qt would otherwise take a column called <b>x</b> for markup."""
-    label = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
-    label.setObjectName(style)
-    return label
-
-
-class Scroller(QScrollArea):
-    """Scrolls up and down only, and leaves the keys to the window."""
-
-    def __init__(self, content: QWidget) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setWidget(content)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()

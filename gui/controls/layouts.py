@@ -1,8 +1,17 @@
-"""Rows and columns of widgets, in one line each."""
+"""Rows and columns of widgets, in one line each, and room to scroll them in."""
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives a stretch; None is empty room
 Margins = tuple[int, int, int, int]
@@ -35,3 +44,16 @@ def _filled(layout: L, items: tuple[Item, ...], spacing: int, margins: Margins) 
         else:
             layout.addLayout(part, stretch)
     return layout
+
+
+class Scroller(QScrollArea):
+    """Scrolls up and down only, and leaves the keys to the window."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(content)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()

@@ -1,7 +1,4 @@
-"""A panel of rich text, and the few pieces of HTML that such panels share."""
-
-from collections.abc import Iterable, Sequence
-from html import escape
+"""A panel of rich text."""
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QKeyEvent, QTextOption
@@ -10,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser
 from gui import theme
 from gui.controls.errand import Errand
 from gui.controls.panel import Panel
+from gui.controls.rich_text import paragraph
 from model.lab import Lab
 from model.scene import Scene
 
@@ -71,38 +69,3 @@ class Page(Text, Panel):
 
     def _write_or_explain(self, scene: Scene) -> str:
         return self.write(scene) if scene.moment else paragraph(scene.timeline.trouble, quiet=True)
-
-
-def coloured(text: str, colour: str) -> str:
-    return f'<span style="color:{colour}">{escape(text)}</span>'
-
-
-def quiet(text: str) -> str:
-    return coloured(text, theme.colours.muted)
-
-
-def paragraph(text: str, quiet: bool = False) -> str:
-    return f'<p style="margin:5px 0">{coloured(text, theme.colours.muted if quiet else theme.colours.text)}</p>'
-
-
-def box(html: str, colour: str) -> str:
-    """A shaded block."""
-    opening = f'<table width="100%" cellpadding="7" bgcolor="{colour}" style="margin-top:5px">'
-    return f"{opening}<tr><td>{html}</td></tr></table>"
-
-
-def code_block(code: str) -> str:
-    return box(f'<pre style="white-space:pre-wrap; margin:0">{escape(code)}</pre>', theme.colours.window)
-
-
-def table(head: Sequence[str], rows: Iterable[Sequence[str]], width: str = "99%") -> str:
-    """Cells are HTML. The first column is names, and the rest are numbers, which must never break across lines."""
-
-    def row(cells: Sequence[str], style: str = "") -> str:
-        name, *numbers = cells
-        aligned = (f'<td style="white-space:nowrap; {style}" align="right">&nbsp;{cell}</td>' for cell in numbers)
-        return f'<tr><td style="{style}">{name}</td>{"".join(aligned)}</tr>'
-
-    top = row(head, f"border-bottom:1px solid {theme.colours.border}") if head else ""
-    opening = f'<table width="{width}" cellspacing="0" cellpadding="2" style="border-collapse:collapse">'
-    return f"{opening}{top}{''.join(map(row, rows))}</table>"

@@ -13,10 +13,11 @@ from PySide6.QtGui import QAccessible, QFocusEvent, QKeyEvent, QMouseEvent, QPai
 from gui import theme
 from gui.controls import writing
 from gui.controls.axis import Axis
-from gui.controls.buttons import as_tip, tool_button
+from gui.controls.buttons import tool_button
 from gui.controls.canvas import Canvas, Frame, pen
 from gui.controls.captions import draw_captions
 from gui.controls.panel import Panel
+from gui.controls.tips import as_tip
 from model.arrays import Floats
 from model.experiment import Box
 from model.i18n import _

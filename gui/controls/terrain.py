@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from gui import theme
-from gui.controls.buttons import add_item
 from gui.controls.markers import Marker
+from gui.controls.popups import add_item
 from model.i18n import _
 from model.lab import Lab
 from model.pictures.plane import chosen_parameters, parameter_label

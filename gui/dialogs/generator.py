@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
-from gui.controls.buttons import explained
+from gui.controls.tips import explained
 from gui.dialogs.base import Dialog
 from model.data.generate import SHAPES, generate
 from model.experiment import Experiment

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from gui import preferences
-from gui.controls.page import paragraph, quiet
+from gui.controls.rich_text import paragraph, quiet
 from gui.dialogs.base import show_page
 from model import VERSION
 from model.data.left_out import rows_left_out

@@ -9,12 +9,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QMenu, QWidget
 
 from gui import theme
-from gui.controls.buttons import add_item, explained
 from gui.controls.cells import Cells
-from gui.controls.fields import Choice, Counter, plain_label
+from gui.controls.fields import Choice, Counter
 from gui.controls.grid import Grid
+from gui.controls.labels import plain_label
 from gui.controls.layouts import column, holding, row
-from gui.controls.page import Text, coloured, paragraph
+from gui.controls.page import Text
+from gui.controls.popups import add_item
+from gui.controls.rich_text import coloured, paragraph
+from gui.controls.tips import explained
 from gui.dialogs.base import Dialog
 from gui.dialogs.pages import left_out_list
 from model import edits

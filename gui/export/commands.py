@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 
 from gui.board import Card
-from gui.controls.buttons import add_item
+from gui.controls.popups import add_item
 from gui.dialogs.files import ask_where_to_write
 from gui.export.pictures import Picture
 from model.files import exporting, tables

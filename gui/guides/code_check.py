@@ -9,9 +9,11 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit
 
 from gui import theme
-from gui.controls.buttons import explained, push_button
+from gui.controls.buttons import push_button
 from gui.controls.layouts import Item, row
-from gui.controls.page import Text, coloured, paragraph
+from gui.controls.page import Text
+from gui.controls.rich_text import coloured, paragraph
+from gui.controls.tips import explained
 from gui.dialogs.files import ask_what_to_open
 from gui.guides.guide import Guide
 from model.data.reading import decode_file

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from gui import theme
 from gui.controls.buttons import tool_button
-from gui.controls.fields import plain_label
+from gui.controls.labels import plain_label
 from gui.controls.layouts import Item, column, row
 from model.i18n import _
 from model.scene import Scene

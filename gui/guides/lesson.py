@@ -1,20 +1,19 @@
 """A lesson's pages, beside the live plots."""
 
 import math
-from html import escape
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QKeyEvent
 
 from gui import theme
-from gui.controls import typeset
 from gui.controls.buttons import push_button
-from gui.controls.fields import plain_label
+from gui.controls.labels import plain_label
 from gui.controls.layouts import Item, row
-from gui.controls.page import Text, box, coloured
-from gui.guides import markup, progress
+from gui.controls.page import Text
+from gui.guides import progress
 from gui.guides.guide import Guide
+from gui.guides.lesson_page import Visit, page_html
 from model.i18n import _
 from model.limits import InputError
 from model.panels import PANELS
@@ -45,8 +44,7 @@ class LessonGuide(Guide):
         super().__init__(window)
         self.lesson = lesson
         self.number = min(set(range(len(lesson.pages))) - progress.pages_done(lesson.key), default=0)  # of the page
-        self.lines_shown, self.chosen = 1, 0
-        self.is_done = self.shows_hint = self._is_set_up = False
+        self.visit, self._is_set_up = Visit(self.page), False
         self._direction: float | None = None
 
     @property
@@ -86,8 +84,7 @@ class LessonGuide(Guide):
         except InputError as error:  # its data file has gone since the lesson was opened
             self.window.banner.complain(str(error))
             return
-        self.number, self.lines_shown, self.chosen = number, 1, 0
-        self.is_done = self.shows_hint = self._is_set_up = False
+        self.number, self.visit, self._is_set_up = number, Visit(page), False
         self.cards, self.settings = tuple(entry.card for entry in PANELS if entry.key in page.show), page.settings
         self.text.verticalScrollBar().setValue(0)
         self.frame.setFocus()  # or “Press Space” would press Next again
@@ -111,14 +108,14 @@ class LessonGuide(Guide):
         task = self.page.task
         is_new = not self._is_set_up
         self._is_set_up |= self.lab.is_settled  # on the way to the page's iteration, a goal may hold by chance
-        if isinstance(task, Goal) and self._is_set_up and not self.is_done and task.is_met(scene):
+        if isinstance(task, Goal) and self._is_set_up and not self.visit.is_done and task.is_met(scene):
             self._finish()
         self._write()
         if is_new:
             self.window.show_sidebar()  # now that the page's length is known
 
     def _finish(self) -> None:
-        self.is_done = True
+        self.visit.is_done = True
         progress.note(self.lesson.key, self.number)
         self._scroll_to_end()
 
@@ -128,60 +125,23 @@ class LessonGuide(Guide):
 
     # Writing the page
 
-    @property
-    def _is_unfolding(self) -> bool:
-        return self.lines_shown < len(self.page.lines)
-
-    @property
-    def _width(self) -> int:
-        return self.frame.width() - theme.px(44)
-
     def _write(self) -> None:
-        page, scene = self.page, self.lab.scene
-        parts = [f'<h3 style="margin:0">{escape(_(page.title))}</h3>', markup.as_html(page.text, scene, self._width)]
-        for line in page.lines[: self.lines_shown]:
-            reason = (
-                f'<span style="color:{theme.colours.muted}">{markup.as_line(line.reason, scene, self._width)}</span>'
-            )
-            formula = typeset.formula(line.formula, self._width)
-            parts.append(f'<p style="margin:8px 0 2px 0">{reason}</p><div align="center">{formula}</div>')
-        task = None if self._is_unfolding else page.task
-        self.window.status.setVisible(self.is_done or not isinstance(task, Question))  # it may know the answer
-        self.text.display("".join(parts) + (self._task_box(task) if task else ""))
+        visit, task = self.visit, self.visit.task
+        self.window.status.setVisible(visit.is_done or not isinstance(task, Question))  # it may know the answer
+        self.text.display(page_html(visit, self.lab.scene, self.frame.width() - theme.px(44)))
         self.next.setText(self._what_comes_next())
         self.back.setEnabled(self.number > 0)
-        self.hint.setVisible(bool(task and task.hint) and not self.is_done)
-        self.hint.setEnabled(not self.shows_hint)  # if it went, a second click would land on Show me
-        self.show_me.setVisible(task is not None and not self.is_done)
+        self.hint.setVisible(bool(task and task.hint) and not visit.is_done)
+        self.hint.setEnabled(not visit.shows_hint)  # if it went, a second click would land on Show me
+        self.show_me.setVisible(task is not None and not visit.is_done)
         self.place.setText(f"{self.number + 1}/{len(self.lesson.pages)} ")
 
     def _what_comes_next(self) -> str:
-        if self._is_unfolding:
+        if self.visit.is_unfolding:
             return _("Next line")
         if self.number + 1 < len(self.lesson.pages):
             return _("Next")
         return _("Next lesson") if self._following else _("Finish")
-
-    def _task_box(self, task: Goal | Question) -> str:
-        colours, scene, width = theme.colours, self.lab.scene, self._width - theme.px(18)
-        title = _("Try it") if isinstance(task, Goal) else _("What do you think?")
-        parts = [
-            f"<b>{coloured('✓ ' + _('Done'), colours.good) if self.is_done else coloured(title, colours.accent)}</b>",
-            markup.as_html(task.ask, scene, width),
-        ]
-        verdict = "✓" if self.is_done else "✗"
-        for n, choice in enumerate(task.choices if isinstance(task, Question) else (), 1):
-            mark = verdict if n == self.chosen else chr(ord("A") + n - 1) + ")"
-            link = (
-                f'<a href="#{n}" style="text-decoration:none">{mark}&nbsp; {markup.as_line(choice, scene, width)}</a>'
-            )
-            parts.append(f'<p style="margin:5px 0">{link}</p>')
-        if self.is_done:
-            parts.append(markup.as_html(task.done, scene, width))
-        elif self.shows_hint or self.chosen:
-            lead = escape(_("Not quite.") if self.chosen else _("Hint:"))
-            parts.append(f"<p><b>{lead}</b> {markup.as_line(task.hint, scene, width)}</p>")
-        return box("".join(parts), theme.blend(colours.card, colours.good, 0.12) if self.is_done else colours.wash)
 
     # What the learner does
 
@@ -189,10 +149,10 @@ class LessonGuide(Guide):
         self._answer(int(link.fragment()))
 
     def takes_key(self, event: QKeyEvent) -> bool:
-        key, task = event.key(), self.page.task
+        key, task = event.key(), self.visit.task
         with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         is_clicker = self.window.is_presenting
-        choices = len(task.choices) if isinstance(task, Question) and not self._is_unfolding else 0
+        choices = len(task.choices) if isinstance(task, Question) else 0
         if key == Qt.Key.Key_PageDown and is_clicker:
             self._click_on()
         elif key == Qt.Key.Key_Right and with_control:
@@ -207,8 +167,8 @@ class LessonGuide(Guide):
 
     def _click_on(self) -> None:
         """One button gives the whole lesson: it unfolds a derivation, does the page's task, and turns the page."""
-        task, lab = self.page.task, self.lab
-        if self._is_unfolding or self.is_done or task is None:
+        task, lab = self.visit.task, self.lab
+        if task is None or self.visit.is_done:
             self._go_on()
             return
         solution = task.solution if isinstance(task, Goal) else None
@@ -225,15 +185,15 @@ class LessonGuide(Guide):
             self._solve()
 
     def _answer(self, choice: int) -> None:
-        if isinstance(task := self.page.task, Question) and not self.is_done:
-            self.chosen = choice
+        if isinstance(task := self.page.task, Question) and not self.visit.is_done:
+            self.visit.chosen = choice
             if choice == task.answer:
                 self._finish()
             self._write()
             self._scroll_to_end()
 
     def _show_hint(self) -> None:
-        self.shows_hint = True
+        self.visit.shows_hint = True
         if self.hint.hasFocus():
             self.text.setFocus()
         self._write()
@@ -257,8 +217,8 @@ class LessonGuide(Guide):
         return str(int(key) + 1) if key.isdecimal() and int(key) < len(built_in_files()) else None
 
     def _go_on(self) -> None:
-        if self._is_unfolding:
-            self.lines_shown += 1
+        if self.visit.is_unfolding:
+            self.visit.lines_shown += 1
             self._write()
             self._scroll_to_end()
             return

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from gui.controls import typeset
-from gui.controls.page import code_block
+from gui.controls.rich_text import code_block
 from model.i18n import _
 from model.scene import Scene
 from model.teaching.lessons.facts import value_of, written

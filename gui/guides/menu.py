@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from gui.controls.buttons import add_item
+from gui.controls.popups import add_item
 from gui.dialogs.files import ask_what_to_open
 from gui.guides import progress
 from model.i18n import _

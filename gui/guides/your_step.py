@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout
 
 from gui import theme
-from gui.controls.buttons import explained, push_button
-from gui.controls.fields import Choice, TextField, plain_label
+from gui.controls.buttons import push_button
+from gui.controls.fields import Choice, TextField
+from gui.controls.labels import plain_label
 from gui.controls.layouts import Item, row
-from gui.controls.page import Text, coloured, paragraph
+from gui.controls.page import Text
+from gui.controls.rich_text import coloured, paragraph
+from gui.controls.tips import explained
 from gui.guides.guide import Guide
 from model.i18n import N_, _
 from model.panels import COST, DATA, NUMBERS

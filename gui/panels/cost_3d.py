@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QMenu
 
 from gui import theme
 from gui.controls import writing
-from gui.controls.buttons import menu_button
 from gui.controls.canvas import DOTTED, Canvas, pen
 from gui.controls.markers import Marker
+from gui.controls.popups import menu_button
 from gui.controls.space import Space
 from gui.controls.terrain import fill_slice_menu, minimum_marker
 from model.arrays import Floats

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.controls.buttons import tool_button
-from gui.controls.page import Page, code_block, paragraph, quiet, table
+from gui.controls.page import Page
+from gui.controls.rich_text import code_block, paragraph, quiet, table
 from model.arrays import Floats
 from model.i18n import _, sentences
 from model.lab import Lab

@@ -6,12 +6,14 @@ import numpy as np
 
 from gui import theme
 from gui.controls import writing
-from gui.controls.buttons import explained, tool_button
+from gui.controls.buttons import tool_button
 from gui.controls.canvas import DASHED, Canvas, pen
-from gui.controls.fields import Slider, plain_label
+from gui.controls.fields import Slider
+from gui.controls.labels import plain_label
 from gui.controls.panel import Pair
 from gui.controls.plot import Plot
 from gui.controls.points import draw_points
+from gui.controls.tips import explained
 from model.arrays import Floats, Ints
 from model.data.terms import Fit
 from model.i18n import _

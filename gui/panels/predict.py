@@ -6,11 +6,13 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from gui import theme
-from gui.controls.buttons import explained
-from gui.controls.fields import Scroller, TextField, plain_label
-from gui.controls.layouts import holding, row
-from gui.controls.page import Text, coloured, paragraph, quiet, table
+from gui.controls.fields import TextField
+from gui.controls.labels import plain_label
+from gui.controls.layouts import Scroller, holding, row
+from gui.controls.page import Text
 from gui.controls.panel import Panel
+from gui.controls.rich_text import coloured, paragraph, quiet, table
+from gui.controls.tips import explained
 from model.arrays import Floats
 from model.data.terms import Fit
 from model.i18n import _

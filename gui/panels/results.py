@@ -3,7 +3,8 @@
 from html import escape
 
 from gui import theme
-from gui.controls.page import Page, coloured, paragraph, quiet, table
+from gui.controls.page import Page
+from gui.controls.rich_text import coloured, paragraph, quiet, table
 from model.data.terms import Fit
 from model.i18n import _, ngettext
 from model.lab import Lab

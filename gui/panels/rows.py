@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.controls.cells import Index
-from gui.controls.fields import LiveText
 from gui.controls.grid import RIGHT, Grid
+from gui.controls.labels import LiveText
 from gui.controls.layouts import column
 from gui.controls.panel import Panel
 from model.i18n import _

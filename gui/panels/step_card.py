@@ -9,7 +9,8 @@ from PySide6.QtGui import QResizeEvent
 from gui import theme
 from gui.controls import typeset
 from gui.controls.buttons import tool_button
-from gui.controls.page import Page, box, coloured, quiet
+from gui.controls.page import Page
+from gui.controls.rich_text import box, coloured, quiet
 from gui.dialogs.pages import show_glossary
 from model.i18n import _
 from model.lab import Lab

@@ -9,11 +9,13 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 
 from gui import theme
 from gui.controls import writing
-from gui.controls.buttons import explained, tool_button
+from gui.controls.buttons import tool_button
 from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
-from gui.controls.fields import Counter, plain_label
+from gui.controls.fields import Counter
+from gui.controls.labels import plain_label
 from gui.controls.markers import Marker
 from gui.controls.plot import Plot
+from gui.controls.tips import explained
 from model.arrays import Floats
 from model.i18n import _
 from model.lab import Lab

@@ -7,8 +7,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 
 from gui import theme
-from gui.controls.buttons import CheckBox, as_tip, explained, tool_button
-from gui.controls.fields import Slider, TextField, plain_label
+from gui.controls.buttons import CheckBox, tool_button
+from gui.controls.fields import Slider, TextField
+from gui.controls.labels import plain_label
+from gui.controls.tips import as_tip, explained
 from gui.settings.model_section import LARGEST_SEED
 from gui.settings.section import Section, of_run, side_by_side
 from model import limits

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QSizePolicy, QToolButton
 
-from gui.controls.buttons import explained, tool_button
-from gui.controls.fields import LiveText, Slider
+from gui.controls.buttons import tool_button
+from gui.controls.fields import Slider
+from gui.controls.labels import LiveText
+from gui.controls.tips import explained
 from gui.settings.section import Section, of_model, side_by_side
 from model import edits, limits
 from model.data import dataset

@@ -8,8 +8,9 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from gui import theme
-from gui.controls.buttons import add_item, as_tip, explained, menu_button
 from gui.controls.markers import as_icon, run_tag
+from gui.controls.popups import add_item, menu_button
+from gui.controls.tips import as_tip, explained
 from gui.settings.section import Section
 from model import comparing
 from model.experiment import Experiment

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from gui import theme
 from gui.controls import icons, layouts
-from gui.controls.buttons import CheckBox, explained, tool_button
-from gui.controls.fields import Choice, Counter, TextField, plain_label
+from gui.controls.buttons import CheckBox, tool_button
+from gui.controls.fields import Choice, Counter, TextField
+from gui.controls.labels import plain_label
+from gui.controls.tips import explained
 from model.experiment import Experiment
 from model.i18n import _
 from model.lab import Lab

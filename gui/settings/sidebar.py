@@ -3,8 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from gui import theme
-from gui.controls.fields import Scroller
-from gui.controls.layouts import column, holding
+from gui.controls.layouts import Scroller, column, holding
 from gui.settings.descent import DescentSection
 from gui.settings.model_section import ModelSection
 from gui.settings.runs import RunsSection

@@ -6,8 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
 from gui import theme
-from gui.controls.buttons import TickList, add_item, as_menu_text, explained, menu_button, tool_button
-from gui.controls.fields import LiveText, TextField
+from gui.controls.buttons import tool_button
+from gui.controls.fields import TextField
+from gui.controls.labels import LiveText
+from gui.controls.popups import TickList, add_item, as_menu_text, menu_button
+from gui.controls.tips import explained
 from gui.settings.section import Section
 from model import edits, limits
 from model.data.dataset import default_features, display_name, feature_title

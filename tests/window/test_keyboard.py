@@ -66,9 +66,9 @@ def test_the_first_task_of_the_course_can_be_done_with_keys(launch):
     for _ in range(200):  # as a learner would: lift the line if it is low, and turn it if it is flat
         low, flat = app.moment.track.problem.goal.best - app.moment.theta
         app.key(("Up" if low > 0 else "Down") if abs(low) > abs(flat) else ("Left" if flat > 0 else "Right"), SHIFT)
-        if app.window.guide.is_done:
+        if app.window.guide.visit.is_done:
             break
-    assert app.window.guide.is_done and len(app.table) == 12
+    assert app.window.guide.visit.is_done and len(app.table) == 12
 
 
 def test_selecting_passes_through_every_point_and_back_to_the_line(app):
@@ -85,11 +85,11 @@ def test_keys_answer_a_question_and_turn_the_pages(launch):
     app.key("A")
     assert "Not quite" in app["lesson_text"].toPlainText()
     app.key("B")
-    assert guide.is_done
+    assert guide.visit.is_done
     app.key("Right", CTRL)
     assert guide.number == 1
     app.key("Left", CTRL)
-    assert guide.number == 0 and not guide.is_done
+    assert guide.number == 0 and not guide.visit.is_done
 
 
 def test_after_next_is_pressed_space_plays(launch):
@@ -121,7 +121,7 @@ def test_a_clicker_alone_gives_the_whole_course(launch):
         app.settle()
         if not (guide := app.window.guide):
             break
-        done |= {(guide.lesson.key, guide.number)} if guide.is_done else set()
+        done |= {(guide.lesson.key, guide.number)} if guide.visit.is_done else set()
     assert app.window.guide is None and len(done) == pages
 
 
@@ -130,9 +130,9 @@ def test_a_clicker_takes_few_steps_one_by_one_and_can_go_back_a_page(launch):
     app.key("F5")
     guide = app.window.guide
     app.key("PageDown")
-    assert app["iteration"].value() == 1 and not guide.is_done
+    assert app["iteration"].value() == 1 and not guide.visit.is_done
     app.key("PageDown")
-    assert app["iteration"].value() == 2 and guide.is_done
+    assert app["iteration"].value() == 2 and guide.visit.is_done
     app.key("PageDown")
     app.key("PageUp")
     assert guide.number == 0

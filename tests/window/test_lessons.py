@@ -22,12 +22,12 @@ def test_each_goal_is_unmet_at_first_and_met_by_its_solution(launch, number, lan
         assert guide.page is page and page.task and page.task.hint and page.task.done
         for _ in page.lines[1:]:
             app.press(guide.next)
-        assert not guide.is_done, page.title
+        assert not guide.visit.is_done, page.title
         assert {card.entry.key for card in app.window.board.visible_cards} == set(page.show), page.title
         app.press(guide.hint)
         texts = [app["lesson_text"].toPlainText()]
         app.press(guide.show_me)
-        assert guide.is_done, page.title
+        assert guide.visit.is_done, page.title
         assert not isinstance(page.task, Goal) or page.task.is_met(app.lab.scene)
         texts.append(app["lesson_text"].toPlainText())
         assert not re.search(r"[{}$`—]|\*\*", "".join(texts)), texts
@@ -52,16 +52,16 @@ def test_first_launch_offers_lesson_one_and_the_users_work_comes_back(app):
 def test_a_goal_is_met_by_real_work_and_progress_is_remembered(launch):
     app = launch("--lesson", 11)
     app.type(app.settings.descent.alpha, 0.3)
-    assert not app.window.guide.is_done
+    assert not app.window.guide.visit.is_done
     app.type(app.settings.descent.alpha, 0.9)
-    assert app.window.guide.is_done
+    assert app.window.guide.visit.is_done
     assert launch("--lesson", 11).window.guide.number == 1
 
 
 def test_a_wrong_choice_gets_the_hint(launch):
     app = launch("--lesson", 12)
     app["lesson_text"].anchorClicked.emit(QUrl("#1"))
-    assert "Not quite" in app["lesson_text"].toPlainText() and not app.window.guide.is_done
+    assert "Not quite" in app["lesson_text"].toPlainText() and not app.window.guide.visit.is_done
     app["lesson_text"].anchorClicked.emit(QUrl("#2"))
     assert "90.95" in app["lesson_text"].toPlainText()
 
@@ -111,7 +111,7 @@ def test_a_goal_is_not_met_on_the_way_to_its_pages_iteration(launch):
         replace(app.lab.scene.at(0), timeline=replace(app.lab.scene.timeline, experiment=app.lab.experiment))
     )
     app.settle()
-    assert not guide.is_done
+    assert not guide.visit.is_done
 
 
 def test_checking_code_from_a_lesson_keeps_the_lessons_data(launch):

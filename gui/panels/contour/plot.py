@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QMenu
 
 from gui import theme
 from gui.controls import writing
-from gui.controls.buttons import add_item, menu_button
 from gui.controls.canvas import DASHED, Canvas, pen
 from gui.controls.plot import Drag, Plot, nudge
+from gui.controls.popups import add_item, menu_button
 from gui.controls.terrain import fill_slice_menu, minimum_marker
 from gui.panels.contour import drawing
 from model import panels

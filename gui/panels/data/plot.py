@@ -9,9 +9,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from gui import theme
-from gui.controls.buttons import add_item, menu_button, tool_button
+from gui.controls.buttons import tool_button
 from gui.controls.plot import REACH, Drag, nudge
 from gui.controls.points import MOST_MARKERS, marker_size
+from gui.controls.popups import add_item, menu_button
 from gui.panels.data.view import DataView
 from model import edits
 from model.arrays import Floats

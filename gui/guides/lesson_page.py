@@ -1,0 +1,60 @@
+"""A lesson's page as HTML, as far as the learner has got with it."""
+
+from dataclasses import dataclass
+from html import escape
+
+from gui import theme
+from gui.controls import typeset
+from gui.controls.rich_text import box, coloured
+from gui.guides import markup
+from model.i18n import _
+from model.scene import Scene
+from model.teaching.lessons.lesson import Goal, Page, Question
+
+
+@dataclass
+class Visit:
+    """To one page. Coming back to it begins another."""
+
+    page: Page
+    lines_shown: int = 1
+    chosen: int = 0  # of a question's choices, from 1
+    shows_hint: bool = False
+    is_done: bool = False
+
+    @property
+    def is_unfolding(self) -> bool:
+        return self.lines_shown < len(self.page.lines)
+
+    @property
+    def task(self) -> Goal | Question | None:
+        """It is set only once the derivation is complete."""
+        return None if self.is_unfolding else self.page.task
+
+
+def page_html(visit: Visit, scene: Scene, width: int) -> str:
+    page = visit.page
+    parts = [f'<h3 style="margin:0">{escape(_(page.title))}</h3>', markup.as_html(page.text, scene, width)]
+    for line in page.lines[: visit.lines_shown]:
+        reason = f'<span style="color:{theme.colours.muted}">{markup.as_line(line.reason, scene, width)}</span>'
+        formula = typeset.formula(line.formula, width)
+        parts.append(f'<p style="margin:8px 0 2px 0">{reason}</p><div align="center">{formula}</div>')
+    if visit.task:
+        parts.append(_task_box(visit, visit.task, scene, width - theme.px(18)))
+    return "".join(parts)
+
+
+def _task_box(visit: Visit, task: Goal | Question, scene: Scene, width: int) -> str:
+    colours, title = theme.colours, _("Try it") if isinstance(task, Goal) else _("What do you think?")
+    heading = coloured("✓ " + _("Done"), colours.good) if visit.is_done else coloured(title, colours.accent)
+    parts = [f"<b>{heading}</b>", markup.as_html(task.ask, scene, width)]
+    verdict = "✓" if visit.is_done else "✗"
+    for n, choice in enumerate(task.choices if isinstance(task, Question) else (), 1):
+        mark, text = verdict if n == visit.chosen else chr(ord("A") + n - 1) + ")", markup.as_line(choice, scene, width)
+        parts.append(f'<p style="margin:5px 0"><a href="#{n}" style="text-decoration:none">{mark}&nbsp; {text}</a></p>')
+    if visit.is_done:
+        parts.append(markup.as_html(task.done, scene, width))
+    elif visit.shows_hint or visit.chosen:
+        lead = escape(_("Not quite.") if visit.chosen else _("Hint:"))
+        parts.append(f"<p><b>{lead}</b> {markup.as_line(task.hint, scene, width)}</p>")
+    return box("".join(parts), theme.blend(colours.card, colours.good, 0.12) if visit.is_done else colours.wash)
