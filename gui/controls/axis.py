@@ -58,6 +58,8 @@ class Axis(pg.AxisItem):
         self.update()
 
     def positions(self, low: float, high: float, length: float) -> list[float]:
+        if self.is_log:
+            low, high = min(max(low, -300), 299), max(min(high, 300), -299)  # a float holds no further powers of ten
         most = length / (theme.px(62) if self.orientation == "bottom" else theme.px(30))
         if self.orientation == "bottom":
             texts = self._texts(boxes.ticks(low, high, most))

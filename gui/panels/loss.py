@@ -57,10 +57,11 @@ class LossPlot(Plot):
         self._drawn = drawn
         known = scene.timeline.iterations(scene.furthest)
         self.curves = {run: self._curves_of(run, moment, known[run]) for run, moment in scene.back_to_front}
+        was_log = self.is_log
         self.is_log = scene.view.log_loss and all((curve.costs >= 0).all() for curve in chain(*self.curves.values()))
         self.x_axis.describe(_("rows seen") if scene.experiment.by_rows_seen else _("iteration"), whole=True)
         self.y_axis.describe(_("cost J"), log=self.is_log)
-        if not scene.dragging:
+        if not scene.dragging or self.is_log != was_log:
             self._choose_axes()
 
     def _places(self, track: Track, iterations: Ints) -> Ints:

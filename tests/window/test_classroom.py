@@ -160,3 +160,22 @@ def test_enlarged_type_gives_way_so_that_the_whole_step_shows(app):
     card = app["step_card"]
     assert card.document().defaultFont().pointSizeF() < card.font().pointSizeF()
     assert not card.verticalScrollBar().maximum()
+
+
+def test_a_log_axis_holds_any_cost(launch):
+    app = launch("--example", "bowl", "--alpha", "1e74")
+    app.press(app["loss_plot"].log_button)
+    app.key("Right")
+    app.key("Right")
+    plot = app["loss_plot"]
+    assert app.moment.cost > 1e295 and plot.box[3] > 308
+    for low, high in (plot.box[2:], (400, 9000), (-9000, -400)):
+        assert all(plot.y_axis.tickStrings(plot.y_axis.positions(low, high, 2000), 1, 1))
+
+
+def test_the_loss_axis_follows_when_a_drag_takes_j_below_zero(launch):
+    app = launch("--formula", "x^2 + y^2 - 1", "--start=2.5,2.5")
+    plot, heights = app["loss_plot"], []
+    app.press(plot.log_button)
+    app.drag(app["contour_plot"], (2.5, 2.5), (0, 0), lambda: heights.append((plot.is_log, plot.box[2])))
+    assert heights[0][0] and not heights[-1][0] and heights[-1][1] < app.moment.cost < 0
