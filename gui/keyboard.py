@@ -9,10 +9,16 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui import theme
 
+COMES_BACK = (  # the focus has only gone for a while: to another window, or to a menu
+    Qt.FocusReason.ActiveWindowFocusReason,
+    Qt.FocusReason.PopupFocusReason,
+    Qt.FocusReason.MenuBarFocusReason,
+)
 
-def tab_to_next(area: QWidget, current: QWidget | None, forwards: bool) -> QWidget | None:
+
+def tab_to_next(area: QWidget, current: QWidget | None, forwards: bool, kind: type = QWidget) -> QWidget | None:
     """Qt's own order is that in which the widgets were made, and panels are made whenever they are first shown."""
-    stops = list(_stops(area))[:: 1 if forwards else -1]
+    stops = [stop for stop in _stops(area) if isinstance(stop, kind)][:: 1 if forwards else -1]
     if not stops:
         return None
     at = next((k for k, stop in enumerate(stops) if current and stop.isAncestorOf(current)), -1)
@@ -47,12 +53,12 @@ class FocusRing(QWidget):
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        comes_back = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
         if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
             self.resize(watched.size())
-        elif isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() not in comes_back:
-            self.hide()
-            self.deleteLater()
+        elif isinstance(event, QFocusEvent) and event.type() != QEvent.Type.FocusAboutToChange:
+            self.setVisible(event.gotFocus())
+            if event.lostFocus() and event.reason() not in COMES_BACK:
+                self.deleteLater()
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:

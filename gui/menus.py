@@ -149,7 +149,7 @@ class Menus(QMenuBar):
         self._command(
             menu, _("Present"), partial(window.present, not is_presenting), "F5", "F11", checked=is_presenting
         )
-        self._command(menu, _("Settings"), window.toggle_settings, "F9", checked=window.shows_settings)
+        self.settings = self._command(menu, _("Settings"), window.toggle_settings, "F9", checked=window.shows_settings)
         menu.addSeparator()
         self._preference(menu.addMenu("Language / 语言"), "language", i18n.LANGUAGES, i18n.language)
         themes = {"": _("As the system"), "light": _("Light"), "dark": _("Dark")}

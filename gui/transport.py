@@ -19,7 +19,6 @@ from model.lab import Lab
 from model.notation import number
 from model.scene import Scene
 from model.teaching.advice import Remedy, advise
-from model.track import Moment
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000, None)
 
@@ -90,7 +89,7 @@ class Status(QWidget):
         super().__init__()
         self.setObjectName("status")
         self.lab = lab
-        self._moment: Moment | None = None
+        self._said: object = None  # what the advice on show is about
         self._remedy: Remedy | None = None
         self.headline, self.message = plain_label(), LiveText(lines=2)
         font = QFont(self.font())
@@ -114,17 +113,15 @@ class Status(QWidget):
                 _("Iteration {done:,} of {goal:,}. Space stops here.").format(done=scene.cursor, goal=goal),
                 colours.accent,
             )
-        elif scene.moment is not self._moment:
+        elif (scene.moment, title := scene.run_title(scene.experiment.run.colour)) != self._said:
             advice = advise(scene.moment)
             calm = {"converged": colours.good, "converging": colours.accent, "diverging": colours.bad}
-            name = f"{scene.run_names[scene.experiment.run.colour]} · " if len(scene.moments) > 1 else ""
-            self._say(
-                advice.headline, name + advice.message, calm.get(advice.diagnosis.state, colours.warning), advice.remedy
-            )
-            self._moment = scene.moment
+            message = f"{title} · {advice.message}" if title else advice.message
+            self._say(advice.headline, message, calm.get(advice.diagnosis.state, colours.warning), advice.remedy)
+            self._said = scene.moment, title
 
     def _say(self, headline: str, message: str, colour: str, remedy: Remedy | None = None) -> None:
-        self._moment, self._remedy = None, remedy
+        self._said, self._remedy = None, remedy
         if headline != self.headline.text():
             self.headline.setText(headline)
             self.headline.setStyleSheet(f"color: {colour}")

@@ -2,8 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +16,7 @@ from gui.background import Background
 from gui.banner import Banner
 from gui.board import Board
 from gui.controls.layouts import column, holding, row
+from gui.controls.plot import Plot
 from gui.dialogs.pages import show_left_out
 from gui.document import Document
 from gui.keyboard import tab_to_next
@@ -95,8 +95,7 @@ class MainWindow(QMainWindow):
     def _show_scene(self) -> None:
         """The plots first. Text follows once they are painted or, while things move fast, a few times a second."""
         lab, scene = self.lab, self.lab.scene
-        with self._keeping_the_keys():
-            self.board.show_plots(scene)
+        self.board.show_plots(scene)
         is_fast = (lab.is_playing and not lab.playhead.is_slow) or scene.dragging or bool(lab.catching_up)
         if is_fast:
             self.transport.show_scene(scene)
@@ -109,9 +108,8 @@ class MainWindow(QMainWindow):
         if scene.opening != self._opening and scene.experiment is self.lab.experiment:
             self._opening = scene.opening
             self._greet()
-        with self._keeping_the_keys():
-            self.board.show_text(scene)
-            self.sidebar.refresh()
+        self.board.show_text(scene)
+        self.sidebar.refresh()
         self.transport.show_scene(scene)
         self.status.show_scene(scene)
         if self.guide:
@@ -122,15 +120,6 @@ class MainWindow(QMainWindow):
     @property
     def is_up_to_date(self) -> bool:
         return not self._slow_refresh.isActive()
-
-    @contextmanager
-    def _keeping_the_keys(self) -> Iterator[None]:
-        """When the focused widget is hidden, Qt passes the focus to the next control, which would then take →."""
-        focused = self.focusWidget()
-        yield
-        was_passed_on = focused and focused is not self.focusWidget() and not focused.isVisible()
-        if was_passed_on and (centre := self.centralWidget()):
-            centre.setFocus()
 
     def _greet(self) -> None:
         """One line saying what to do with what has just been opened."""
@@ -150,9 +139,8 @@ class MainWindow(QMainWindow):
         if self.lab.is_dragging:
             return  # the lab says so again when the drag ends
         self.banner.clear_news()
-        with self._keeping_the_keys():
-            self.sidebar.refresh()
-            self.show_sidebar()
+        self.sidebar.refresh()
+        self.show_sidebar()
         self.menus.refresh()
         self.show_title()
 
@@ -166,6 +154,7 @@ class MainWindow(QMainWindow):
         """Where a lesson beside its settings would leave the plots too little room, the settings go under it."""
         guide, usual = self.guide, None if self.shows_settings else ()
         self.sidebar.show_only(guide.settings if guide else usual)
+        self.menus.settings.setChecked(not self.sidebar.isHidden())
         is_under = bool(guide and guide.settings and self.width() < theme.px(1150))
         self.side.setDirection(QBoxLayout.Direction.TopToBottom if is_under else QBoxLayout.Direction.LeftToRight)
         self.sidebar.setFixedWidth(guide.frame.width() if guide and is_under else self.sidebar.usual_width)
@@ -201,7 +190,10 @@ class MainWindow(QMainWindow):
         self.setWindowState(state | full_screen if on else state & ~full_screen)
 
     def toggle_settings(self) -> None:
-        self.shows_settings = not self.shows_settings
+        if self.guide:  # until its next page
+            self.guide.settings = None if self.sidebar.isHidden() else ()
+        else:
+            self.shows_settings = not self.shows_settings
         self.show_sidebar()
 
     def start_lesson(self, which: str) -> None:
@@ -233,24 +225,40 @@ class MainWindow(QMainWindow):
             key.Key_Home: lab.to_start,
             key.Key_End: lab.run_flat_out,
             key.Key_Escape: self._escape,
+            key.Key_F6: lambda: self._tab(kind=Plot),
         }
         actions.get(event.key(), event.ignore)()
 
     def _escape(self) -> None:
-        if len(self.lab.view.cards) == 1:
-            self.lab.look(cards=self.guide.cards if self.guide else ())
+        usual_cards = self.guide.cards if self.guide else ()
+        if self._tabbed_to and self._tabbed_to is self.focusWidget():
+            self._take_the_keys()
+        elif self.lab.view.cards != usual_cards:
+            self.lab.look(cards=usual_cards)
         elif self.is_presenting:
             self.present(False)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Qt calls this for Tab, and also when the focused control goes. Its neighbour must not then get → or Space."""
+        focused = self.focusWidget()
+        if focused and not (focused.isVisible() and focused.isEnabled()):
+            self._take_the_keys()
+        else:
+            self._tab(forwards)
+        return True
+
+    def _take_the_keys(self) -> None:
+        if centre := self.centralWidget():
+            centre.setFocus()
+
+    def _tab(self, forwards: bool = True, kind: type = QWidget) -> None:
         """Enter leaves a field and hands the keys back. The next Tab still goes on from there."""
         centre = self.centralWidget()
         assert centre
         current: QWidget | None = self.focusWidget()
         if current in (None, centre) and isValid(self._tabbed_to):
             current = self._tabbed_to
-        self._tabbed_to = tab_to_next(centre, current, forwards)
-        return True
+        self._tabbed_to = tab_to_next(centre, current, forwards, kind)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -67,6 +67,11 @@ def toggle_feature(experiment: Experiment, name: str) -> Experiment:
     return experiment.with_model(features=tuple(each for each in experiment.table.names if each in chosen))
 
 
+def with_threshold(experiment: Experiment, threshold: float) -> Experiment:
+    """In whole hundredths, and never quite 0 or 1."""
+    return replace(experiment, threshold=min(max(round(float(threshold), 2), 0.01), 0.99))
+
+
 def rename_column(experiment: Experiment, old: str, typed: str) -> Experiment:
     """Nothing changes its meaning, so the starts are kept."""
     table, model, new = experiment.table, experiment.model, " ".join(typed.split())

@@ -147,7 +147,5 @@ def front(card: str, scene: Scene) -> Entry | None:
 
 
 def is_showing(key: str, scene: Scene) -> bool:
-    if key not in scene.view.tabs:
-        return False
     entry = next(entry for entry in PANELS if entry.key == key)
-    return front(entry.card, scene) is entry
+    return entry.card in (scene.view.cards or (entry.card,)) and front(entry.card, scene) is entry

@@ -80,6 +80,10 @@ class Scene:
     def run_names(self) -> dict[int, str]:
         return run_names(self.experiment)
 
+    def run_title(self, run: int) -> str:
+        """In text, with the number that its lines carry. Empty if it is the only run."""
+        return f"{chr(ord('①') + run)} {self.run_names[run]}" if len(self.moments) > 1 else ""
+
     def shown_theta(self, moment: Moment) -> Floats:
         """θ as drawn: part of the way from the iteration before, while a jump is animated."""
         if self.glide >= 1 or not self.cursor:

@@ -77,7 +77,7 @@ class Timeline:
     def _own_count(self, track: Track, cursor: int) -> int:
         return track.steps_within(int(self._pacer.rows_seen(cursor))) if self.experiment.by_rows_seen else cursor
 
-    def _cursor_at(self, track: Track, iteration: int) -> int:
+    def cursor_at(self, track: Track, iteration: int) -> int:
         return self.cursor_near(int(track.rows_seen(iteration))) if self.experiment.by_rows_seen else iteration
 
     def cursor_near(self, place: int) -> int:
@@ -97,7 +97,7 @@ class Timeline:
     @property
     def ends_by(self) -> int:
         """Where running on heads for: the end or, until that is known, the latest that it can be."""
-        ends = (self._cursor_at(track, track.stops_by) for track in self.tracks.values())
+        ends = (self.cursor_at(track, track.stops_by) for track in self.tracks.values())
         return min(max(ends, default=0), self.room)
 
     @property
@@ -146,7 +146,7 @@ class Timeline:
         deadline, wanted = time.perf_counter() + seconds, self.iterations(cursor)
         blocks = {colour: [track.history.newest] for colour, track in self.tracks.items()}
         while behind := [c for c, made in blocks.items() if made[-1].last < wanted[c] and not made[-1].broke]:
-            colour = min(behind, key=lambda c: self._cursor_at(self.tracks[c], blocks[c][-1].last))
+            colour = min(behind, key=lambda c: self.cursor_at(self.tracks[c], blocks[c][-1].last))
             track, newest = self.tracks[colour], blocks[colour][-1]
             blocks[colour].append(descend(track.plan, newest, min(track.brief_block, wanted[colour] - newest.last)))
             if time.perf_counter() > deadline:

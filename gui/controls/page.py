@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser
 from gui import theme
 from gui.controls.errand import Errand
 from gui.controls.panel import Panel
-from gui.controls.rich_text import paragraph
+from gui.controls.rich_text import paragraph, printable
 from model.lab import Lab
 from model.scene import Scene
 
@@ -28,6 +28,10 @@ class Text(QTextBrowser):
             self._html, scrolled = html, self.verticalScrollBar().value()
             self.setHtml(html)
             self.verticalScrollBar().setValue(scrolled)
+
+    @property
+    def printable(self) -> str:
+        return printable(self._html)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """↑ and ↓ scroll. In a dialog, which has no run to move through, so do the other keys."""

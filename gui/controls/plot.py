@@ -16,8 +16,10 @@ from gui.controls.axis import Axis
 from gui.controls.buttons import tool_button
 from gui.controls.canvas import Canvas, Frame, pen
 from gui.controls.captions import draw_captions
+from gui.controls.markers import run_tag
 from gui.controls.panel import Panel
 from gui.controls.tips import as_tip
+from model import panels
 from model.arrays import Floats
 from model.experiment import Box
 from model.i18n import _
@@ -44,7 +46,7 @@ class Plot(pg.PlotWidget, Panel):
         self._frame: Frame | None = None
         self._pressed_at: Floats | None = None
         self._drag: Drag | None = None
-        self._has_moved = self._is_making_room = self._is_reached_by_tab = False
+        self._has_moved = self._is_making_room = self._offers_keys = self._is_exported_alone = False
         self.edge_pointers: list[QRectF] = []
         axes = {"bottom": self.x_axis, "left": self.y_axis}
         super().__init__(background=theme.colours.card, axisItems=axes, enableMenu=False)
@@ -190,10 +192,10 @@ class Plot(pg.PlotWidget, Panel):
         finally:
             painter.restore()
 
-    def paint_for_export(self, painter: QPainter, as_vectors: bool) -> None:
+    def paint_for_export(self, painter: QPainter, as_vectors: bool, alone: bool) -> None:
         """Kept pictures would come out as pixels, so as vectors everything is drawn afresh."""
         mouse, self.mouse, self.as_vectors, self.is_exporting = self.mouse, None, as_vectors, True
-        modes = self.x_axis.CacheMode
+        modes, self._is_exported_alone = self.x_axis.CacheMode, alone
         for axis in (self.x_axis, self.y_axis):
             axis.setCacheMode(modes.NoCache)
         self.render(painter, QRectF(self.rect()), self.rect())
@@ -219,7 +221,7 @@ class Plot(pg.PlotWidget, Panel):
     def _draw_captions(self, painter: QPainter) -> None:
         headline, note = self.captions()
         if not self.is_exporting:
-            note = (self.key_hint() if self._is_reached_by_tab else "") or note or self.instruction()
+            note = (self.key_hint() if self._offers_keys else "") or note or self.instruction()
         if QAccessible.isActive():
             self.setAccessibleDescription(f"{headline} {note}")
         draw_captions(painter, self.width(), headline, note)
@@ -231,6 +233,14 @@ class Plot(pg.PlotWidget, Panel):
         canvas.segments(canvas.pixels(xs, self.box[2]), canvas.pixels(xs, self.box[3]), pen(theme.colours.grid))
         canvas.segments(canvas.pixels(self.box[0], ys), canvas.pixels(self.box[1], ys), pen(theme.colours.grid))
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def run_keys(self) -> list[writing.Key]:
+        """For a legend: what the runs' numbers mean, unless the loss curve is there to say so."""
+        scene = self.shown
+        is_alone = self.is_exporting and self._is_exported_alone
+        if len(scene.moments) < 2 or (panels.is_showing("loss", scene) and not is_alone):
+            return []
+        return [(scene.run_names[run], run_tag(run)) for run in scene.moments]
 
     def point_to(self, canvas: Canvas, pixel: Floats, what: str, colour: str) -> None:
         """If this is out of view, say so at the edge. A click there brings it in."""
@@ -309,11 +319,18 @@ class Plot(pg.PlotWidget, Panel):
         self.set_box(box)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._is_reached_by_tab = event.reason() == Qt.FocusReason.TabFocusReason
+        self._offers_keys = event.reason() == Qt.FocusReason.TabFocusReason
         self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._is_reached_by_tab = False
+        self._stop_offering_keys()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if nudge(event) is not None:  # the hint has been taken, and was hiding the plot's own note
+            self._stop_offering_keys()
+
+    def _stop_offering_keys(self) -> None:
+        self._offers_keys = False
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

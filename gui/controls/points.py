@@ -50,7 +50,7 @@ def _draw_density(canvas: Canvas, groups: list[tuple[str, Floats]]) -> None:
 
 
 def point_keys(dataset: Dataset) -> list[Key]:
-    keys: list[Key] = [
-        (name, class_marker(label, 8)) for label, name in reversed(list(enumerate(dataset.classes or ())))
-    ]
+    keys: list[Key] = []
+    for label, name in reversed(list(enumerate(dataset.classes or ()))):
+        keys.append((f"{dataset.target_name} = {name}" if name.isdecimal() else name, class_marker(label, 8)))
     return keys + [(_("test row"), class_marker(None, 8, held_out=True))] * bool(dataset.is_test.any())

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from gui.controls.buttons import tool_button
@@ -18,6 +19,13 @@ class TickList(QMenu):
             item.trigger()
         else:
             super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        item = self.activeAction()
+        if event.key() == Qt.Key.Key_Space and item and item.isCheckable():
+            item.trigger()
+        else:
+            super().keyPressEvent(event)
 
 
 def as_menu_text(text: str) -> str:

@@ -19,7 +19,7 @@ Key = tuple[str, QPen | Marker]  # one line of a legend
 # Text clips itself to its box otherwise, and Qt's SVG writer then goes on clipping whatever is drawn next.
 UNCLIPPED = Qt.TextFlag.TextDontClip
 
-_SHARES = np.array(sorted(np.linspace(0.12, 0.88, 20), key=lambda share: abs(share - 0.5)))
+_SHARES = np.linspace(0.88, 0.12, 20)  # of a line's length: the places for a run's number, the likeliest first
 
 
 def label(
@@ -81,19 +81,19 @@ def tag_runs(canvas: Canvas, lines: Mapping[int, Floats]) -> None:
         return
     reach = theme.px(9)
     spots = {run: _spots_along(canvas, line, reach) for run, line in lines.items()}
-    tagged = np.empty((0, 2))
+    taken = np.vstack([np.nan_to_num(line[[0, -1]]) for line in lines.values() if len(line)] or [np.empty((0, 2))])
     for run, mine in spots.items():
         if len(mine):
             others = np.vstack([spots[other] for other in spots if other != run])
-            from_tags, from_lines = (np.minimum(_distances(mine, them), 2 * reach) for them in (tagged, others))
-            x, y = place = mine[(100 * from_tags + from_lines).argmax()]
+            from_markers, from_lines = (np.minimum(_distances(mine, them), 2 * reach) for them in (taken, others))
+            x, y = place = mine[(100 * from_markers + from_lines).argmax()]
             canvas.stamp(place[None], run_tag(run))
             canvas.written.append(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
-            tagged = np.vstack([tagged, place])
+            taken = np.vstack([taken, place])
 
 
 def _spots_along(canvas: Canvas, line: Floats, margin: float) -> Floats:
-    """Spread over the part of the line that is in view, from its middle outwards. Its ends have their own markers."""
+    """Spread over the part of the line that is in view. Its ends have their own markers."""
     starts, ends = canvas.clipped(line[:-1], line[1:], -margin)
     lengths = np.hypot(*(ends - starts).T)
     if not lengths.sum() > 0:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPushButton, QWidget
 
 from gui import theme
 from gui.controls.layouts import Item, column
 from gui.controls.page import Text
+from gui.keyboard import tab_to_next
 from model.i18n import _
 
 
@@ -22,11 +23,19 @@ class Dialog(QDialog):
         if accept:
             self.accept_button = self.buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
             self.accept_button.setDefault(True)
+
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
     def fill(self, *items: Item) -> None:
         self.setLayout(column(*items, self.buttons, spacing=10, margins=(12, 12, 12, 12)))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        reached = tab_to_next(self, self.focusWidget(), forwards)
+        if not isinstance(reached, QPushButton):  # or, once Tab had passed Cancel, Enter would go on cancelling
+            for button in self.buttons.findChildren(QPushButton):
+                button.setDefault(self.buttons.buttonRole(button) == QDialogButtonBox.ButtonRole.AcceptRole)
+        return True
 
     def resize_within_screen(self, width: int, height: int) -> None:
         room = self.screen().availableSize() * 0.92

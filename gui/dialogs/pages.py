@@ -55,12 +55,14 @@ def show_shortcuts(parent: QWidget) -> None:
             (native("F9"), _("Show or hide the settings")),
             (native("Esc"), _("Leave a field, a maximised plot or the presentation")),
             (native("Tab"), _("Move to the next control or plot")),
+            (native("F6"), _("Move to the next plot")),
+            (native("F2"), _("Rename the run, or edit the cell, that has the focus")),
         ],
         _("In a plot"): [
             ("+  −  0", _("Zoom in, zoom out, fit")),
             (
                 _("Shift + arrows"),
-                _("Move the line or the selected point, the start, the direction arrow or the 3D view"),
+                _("Whatever a drag or a click does there: move a point, the line, the start, the threshold…"),
             ),
             (native("Return"), _("Add a point in the middle; with Shift, of the other class")),
             ("[  ]", _("Select the previous or next point; after the last, the line again")),

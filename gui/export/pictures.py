@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.board import Card
+from gui.controls.page import Text
 from gui.controls.panel import Pair
 from gui.controls.plot import Plot
 from gui.controls.writing import UNCLIPPED
@@ -26,7 +27,7 @@ class Picture:
         self._corner = bounds.topLeft()
         self.size = bounds.size() if len(cards) > 1 else cards[0].panel.size() + QSize(0, 6)
 
-        if len(cards) == 1 and isinstance(text := cards[0].panel, QTextBrowser):  # all of it, not just what is in view
+        if len(cards) == 1 and isinstance(text := cards[0].panel, Text):  # all of it, not just what is in view
             self.size.setHeight(round(text.document().size().height()) + 6)
 
     def paint(self, device: QPaintDevice, scale: float = 1.0, as_vectors: bool = True) -> None:
@@ -105,17 +106,18 @@ def _paint_panel(painter: QPainter, panel: QWidget, corner: QPoint, as_vectors: 
         for half in (panel.left, panel.right):
             _paint_panel(painter, half, half.pos(), as_vectors)
     elif isinstance(panel, Plot):
-        panel.paint_for_export(painter, as_vectors)
-    elif isinstance(panel, QTextBrowser):
+        panel.paint_for_export(painter, as_vectors, alone=whole)
+    elif isinstance(panel, Text):
         _paint_text(painter, panel, whole)
     else:
         panel.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     painter.restore()
 
 
-def _paint_text(painter: QPainter, text: QTextBrowser, whole: bool) -> None:
+def _paint_text(painter: QPainter, text: Text, whole: bool) -> None:
     """A picture cannot be scrolled, so in a card the text is set smaller until all of it shows, within reason."""
     page = text.document().clone()
+    page.setHtml(text.printable)
     for scale in (1.0,) if whole else (1.0, 0.92, 0.84, 0.76, 0.68, 0.6):
         page.setTextWidth(text.viewport().width() / scale)
         if page.size().height() * scale <= text.height():

@@ -141,7 +141,7 @@ class CodeCheck(Guide):
             self.lab.attempt(lambda e: e.with_run(start=track.problem.start_at(verdict.start)), _("Start"))
         costs = verdict.cost_iterations, verdict.costs
         self.lab.point(trace=Trace(verdict.iterations, verdict.thetas, *costs, verdict.first_difference))
-        self.lab.seek(int(verdict.iterations[-1]))
+        self.lab.seek(self.lab.scene.timeline.cursor_at(track, int(verdict.iterations[-1])))
 
     def show_scene(self, scene: Scene) -> None:
         if self.verdict and self.lab.experiment is not self._checked:  # it was about other settings

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, QUrl
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 
 from gui import theme
 from gui.controls.buttons import push_button
@@ -30,20 +30,22 @@ if TYPE_CHECKING:
 FEW_STEPS = 12  # a clicker takes this many one by one, and plays any more
 
 
-def start_lesson(window: "MainWindow", which: str) -> None:
+def start_lesson(window: "MainWindow", which: str, page: int | None = None) -> None:
+    """At the first page that has not been done, unless `page` says; −1 is the last."""
     try:
         lesson = find_lesson(which)
     except InputError as error:
         window.banner.complain(str(error))
-    else:
-        LessonGuide(window, lesson).open()
+        return
+    pages = range(len(lesson.pages))
+    first_undone = min(set(pages) - progress.pages_done(lesson.key), default=0)
+    LessonGuide(window, lesson, first_undone if page is None else pages[page]).open()
 
 
 class LessonGuide(Guide):
-    def __init__(self, window: "MainWindow", lesson: Lesson) -> None:
+    def __init__(self, window: "MainWindow", lesson: Lesson, number: int) -> None:
         super().__init__(window)
-        self.lesson = lesson
-        self.number = min(set(range(len(lesson.pages))) - progress.pages_done(lesson.key), default=0)  # of the page
+        self.lesson, self.number = lesson, number  # of the page, from 0
         self.visit, self._is_set_up = Visit(self.page), False
         self._direction: float | None = None
 
@@ -68,6 +70,8 @@ class LessonGuide(Guide):
         self.next = push_button(_("Next"), _("Go on (Ctrl + →)"), self._go_on)
         self.next.setObjectName("primary")
         self.place = plain_label(style="quiet")
+        for keys, action in (("Ctrl+Right", self._go_on), ("Ctrl+Left", self._go_back)):
+            QShortcut(QKeySequence(keys), self.text).activated.connect(action)
         return [
             (self.text, 1),
             row(self.back, self.hint, self.show_me, None, self.place, self.next, spacing=4, margins=(4, 0, 4, 0)),
@@ -141,7 +145,7 @@ class LessonGuide(Guide):
             return _("Next line")
         if self.number + 1 < len(self.lesson.pages):
             return _("Next")
-        return _("Next lesson") if self._following else _("Finish")
+        return _("Next lesson") if self._neighbour(1) else _("Finish")
 
     # What the learner does
 
@@ -149,17 +153,13 @@ class LessonGuide(Guide):
         self._answer(int(link.fragment()))
 
     def takes_key(self, event: QKeyEvent) -> bool:
-        key, task = event.key(), self.visit.task
-        with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-        is_clicker = self.window.is_presenting
+        key, task, is_clicker = event.key(), self.visit.task, self.window.is_presenting
         choices = len(task.choices) if isinstance(task, Question) else 0
         if key == Qt.Key.Key_PageDown and is_clicker:
             self._click_on()
-        elif key == Qt.Key.Key_Right and with_control:
-            self._go_on()
-        elif (key == Qt.Key.Key_Left and with_control) or (key == Qt.Key.Key_PageUp and is_clicker):
-            self.turn_to(max(self.number - 1, 0))
-        elif 0 <= key - Qt.Key.Key_A < choices and not with_control:
+        elif key == Qt.Key.Key_PageUp and is_clicker:
+            self._go_back()
+        elif 0 <= key - Qt.Key.Key_A < choices and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._answer(key - Qt.Key.Key_A + 1)
         else:
             return False
@@ -167,19 +167,23 @@ class LessonGuide(Guide):
 
     def _click_on(self) -> None:
         """One button gives the whole lesson: it unfolds a derivation, does the page's task, and turns the page."""
-        task, lab = self.visit.task, self.lab
-        if task is None or self.visit.is_done:
-            self._go_on()
-            return
-        solution = task.solution if isinstance(task, Goal) else None
-        if not (solution and solution.only_moves_the_cursor) or lab.is_playing:
+        task = self.visit.task
+        descent = task.solution if isinstance(task, Goal) and task.solution.only_moves_the_cursor else None
+        if descent and self.lab.playhead.mode == "playing":
             self._solve()
-            return
-        to_go = math.inf if isinstance(solution.iteration, str) else solution.iteration - lab.place
-        is_at_the_end = lab.place >= lab.scene.timeline.ends_by
+        elif task is None or self.visit.is_done:
+            self._go_on()
+        elif descent:
+            self._head_for(descent.iteration)
+        else:
+            self._solve()
+
+    def _head_for(self, iteration: int | str) -> None:
+        lab = self.lab
+        to_go = math.inf if isinstance(iteration, str) else iteration - lab.place
         if 0 < to_go <= FEW_STEPS:
             lab.step()
-        elif to_go > 0 and not is_at_the_end:
+        elif to_go > 0 and lab.place < lab.scene.timeline.ends_by and not lab.is_playing:
             lab.play()
         else:
             self._solve()
@@ -194,8 +198,7 @@ class LessonGuide(Guide):
 
     def _show_hint(self) -> None:
         self.visit.shows_hint = True
-        if self.hint.hasFocus():
-            self.text.setFocus()
+
         self._write()
         self._scroll_to_end()
 
@@ -211,10 +214,19 @@ class LessonGuide(Guide):
             self._move_cursor(task.solution)
             self.show_scene(self.lab.scene)
 
-    @property
-    def _following(self) -> str | None:
+    def _neighbour(self, way: int) -> str | None:
+        """The built-in lesson before or after this one, if there is one."""
         key = self.lesson.key
-        return str(int(key) + 1) if key.isdecimal() and int(key) < len(built_in_files()) else None
+        return str(int(key) + way) if key.isdecimal() and 1 <= int(key) + way <= len(built_in_files()) else None
+
+    def _go_back(self) -> None:
+        if self.visit.lines_shown > 1 and not self.visit.is_done:
+            self.visit.lines_shown -= 1
+            self._write()
+        elif self.number:
+            self.turn_to(self.number - 1)
+        elif before := self._neighbour(-1):
+            start_lesson(self.window, before, page=-1)
 
     def _go_on(self) -> None:
         if self.visit.is_unfolding:
@@ -226,7 +238,7 @@ class LessonGuide(Guide):
             progress.note(self.lesson.key, self.number)
         if self.number + 1 < len(self.lesson.pages):
             self.turn_to(self.number + 1)
-        elif self._following:
-            start_lesson(self.window, self._following)
+        elif following := self._neighbour(1):
+            start_lesson(self.window, following, page=0)
         else:
             self.window.close_guide()

@@ -99,7 +99,8 @@ class YourStep(Guide):
         said = ""  # one slip spoils both answers, and is explained once
         for about, each in self.feedback.items():
             mark = coloured("✓", theme.colours.good) if each.correct else coloured("✗", theme.colours.bad)
-            parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(each.message) * (each.message != said)}</p>")
+            message = _("This follows from the above.") if each.message == said else each.message
+            parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(message)}</p>")
             said = each.message
         self.text.display("".join(parts))
 

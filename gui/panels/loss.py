@@ -81,7 +81,13 @@ class LossPlot(Plot):
 
         found = [curve(full(known), pen(colour, 1, 0.4))] if known > moment.iteration else []
         if track.plan.batches and moment is self.shown.moment:
-            found.append(curve(curves.recorded_costs(track, moment.iteration), pen(colour, 1, 0.35), sets_range=False))
+            found.append(
+                curve(
+                    curves.recorded_costs(track, moment.iteration),
+                    pen(colour, 1, 0.35 if moment.iteration < 300 else 0.14),
+                    sets_range=False,
+                )
+            )
         if problem and problem.test_sketch:
             found.append(
                 curve(curves.costs_along(track, problem.test_sketch, moment.iteration), pen(colour, 2, 1, DOTTED))
@@ -126,7 +132,7 @@ class LossPlot(Plot):
         canvas.upright(scene.timeline.place_of(scene.cursor), pen(colours.muted, 1, 0.55))
         if scene.problem.best_cost is not None:
             canvas.across(max(float(self._heights(scene.problem.best_cost)), self.box[2]), _best_pen())
-        lines = {run: self._draw_curves(canvas, each) for run, each in self.curves.items()}
+        lines = self._draw_curves(canvas)
         points = lines[scene.experiment.run.colour]
         if len(lines) == 1 and len(points) <= 40:
             canvas.stamp(points, Marker("circle", 6, theme.run_colour(scene.experiment.run.colour)))
@@ -145,12 +151,16 @@ class LossPlot(Plot):
         """J = 0 has no logarithm, so it lies along the foot of the plot."""
         return canvas.pixels(places, np.maximum(self._heights(costs), self.box[2] if self.is_log else -np.inf))
 
-    def _draw_curves(self, canvas: Canvas, of_one_run: list[Curve]) -> Floats:
-        """Returns the last of them, in pixels."""
-        for curve in of_one_run:
-            points = self._pixels(canvas, curve.places, curve.costs)
-            canvas.polyline(points, curve.ink)
-        return points
+    def _draw_curves(self, canvas: Canvas) -> dict[int, Floats]:
+        """Each run's own curve goes on top of all the fainter ones, and is returned in pixels."""
+        lines = {}
+        for *fainter, _own in self.curves.values():
+            for curve in fainter:
+                canvas.polyline(self._pixels(canvas, curve.places, curve.costs), curve.ink)
+        for run, (*_fainter, own) in self.curves.items():
+            lines[run] = self._pixels(canvas, own.places, own.costs)
+            canvas.polyline(lines[run], own.ink)
+        return lines
 
     def _draw_head(self, canvas: Canvas, moment: Moment, colour: str) -> None:
         head = self._pixels(canvas, self._places(moment.track, np.array(moment.iteration)), self._cost(moment))

@@ -81,10 +81,9 @@ def _answers(scene: Scene, problem: Regression, features: Floats) -> str:
         label = dataset.classes[int(score[0] >= logit(scene.experiment.threshold))]
         return [number(sigmoid(score)[0]), f"<b>{escape(label)}</b>"]
 
-    several = len(scene.moments) > 1
     rows = [
         [
-            coloured(scene.run_names[run] if several else _("Descent"), theme.run_colour(run)),
+            coloured(scene.run_title(run) or _("Descent"), theme.run_colour(run)),
             *said_by(problem.fit(moment.theta)),
         ]
         for run, moment in scene.moments.items()

@@ -44,7 +44,7 @@ class ResultsPage(Page):
 
 
 def _run_title(scene: Scene, run: int) -> str:
-    return f"<b>{coloured(scene.run_names[run] if len(scene.moments) > 1 else _('Descent'), theme.run_colour(run))}</b>"
+    return f"<b>{coloured(scene.run_title(run) or _('Descent'), theme.run_colour(run))}</b>"
 
 
 def _steps_taken(scene: Scene, moment: Moment) -> str:

@@ -1,9 +1,7 @@
 """What the threshold gets right and wrong: the ROC curve, and the confusion matrix."""
 
-from dataclasses import replace
-
 import numpy as np
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from gui import theme
 from gui.controls import writing
@@ -11,7 +9,8 @@ from gui.controls.canvas import DASHED, Canvas, pen
 from gui.controls.errand import Errand
 from gui.controls.markers import Marker
 from gui.controls.panel import Pair
-from gui.controls.plot import Drag, Plot
+from gui.controls.plot import Drag, Plot, nudge
+from model import edits
 from model.arrays import Floats
 from model.i18n import _
 from model.lab import Lab
@@ -77,6 +76,17 @@ class _Curve(Plot):
     def instruction(self) -> str:
         return _("drag the ◇")
 
+    def key_hint(self) -> str:
+        return _("Shift + arrows")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Up and to the right along the curve is a lower threshold."""
+        if (way := nudge(event)) is None:
+            super().keyPressEvent(event)
+        else:
+            change = 0.02 * np.sign(way[1] - way[0])
+            self.lab.attempt(lambda e: edits.with_threshold(e, e.threshold + change), _("Threshold"))
+
     def grab_at(self, pixel: Floats) -> Drag:
         return self._move_threshold
 
@@ -91,7 +101,7 @@ class _Curve(Plot):
                 nearest = min(
                     tried, key=lambda p: (np.hypot(*(self.frame.pixels(*p.rates)[0] - pixel)), abs(p.threshold - 0.5))
                 )
-                self.lab.attempt(lambda e: replace(e, threshold=nearest.threshold), _("Threshold"))
+                self.lab.attempt(lambda e: edits.with_threshold(e, nearest.threshold), _("Threshold"))
 
 
 class _Matrix(Plot):

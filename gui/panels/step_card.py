@@ -10,7 +10,7 @@ from gui import theme
 from gui.controls import typeset
 from gui.controls.buttons import tool_button
 from gui.controls.page import Page
-from gui.controls.rich_text import box, coloured, quiet
+from gui.controls.rich_text import box, coloured, on_screen_only, quiet
 from gui.dialogs.pages import show_glossary
 from model.i18n import _
 from model.lab import Lab
@@ -30,10 +30,22 @@ class StepCard(Page):
         self.tools = (self.walk_button,)
         self._shows_all = False
         self._shrunk_for: object = None
+        self._scene: Scene | None = None
         self.anchorClicked.connect(self._follow)
 
     def key(self, scene: Scene) -> object:
-        return scene.moment, scene.timeline.trouble, scene.pointer.stage, scene.view.walk, self._shows_all
+        return (
+            scene.moment,
+            scene.timeline.trouble,
+            scene.pointer.stage,
+            scene.view.walk,
+            self._shows_all,
+            self._is_wide,
+        )
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.width() > max(theme.px(600), 2 * self.height())
 
     def _follow(self, link: QUrl) -> None:
         if link.fragment() == "symbols":
@@ -48,6 +60,8 @@ class StepCard(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if self._scene:
+            self.show_scene(self._scene)
         self._shrink_to_fit()
 
     def _shrink_to_fit(self) -> None:
@@ -65,6 +79,7 @@ class StepCard(Page):
             size = max(0.93 * size, smallest)
 
     def show_scene(self, scene: Scene) -> None:
+        self._scene = scene
         self.walk_button.setVisible(scene.experiment.has_data)
         self.walk_button.setChecked(scene.view.walk)
         super().show_scene(scene)
@@ -78,18 +93,23 @@ class StepCard(Page):
             parts = [*map(_written, sections[:stage]), self._lit(step, sections[stage], stage)]
         else:
             parts = [_written(section) for section in sections + board.outcome(step, moment)]
+            if self._is_wide:  # the update begins a second column
+                left, right = "".join(parts[: len(sections) - 1]), "".join(parts[len(sections) - 1 :])
+                parts = [
+                    f'<table width="100%" cellspacing="0"><tr><td width="60%">{left}</td><td>{right}</td></tr></table>'
+                ]
         return self._heading(scene, step) + "".join(parts)
 
     def _heading(self, scene: Scene, step: Step) -> str:
-        parts = [f"<b>{coloured(board.heading(step), theme.run_colour(scene.experiment.run.colour))}</b>"]
+        title, extras = coloured(board.heading(step), theme.run_colour(scene.experiment.run.colour)), []
         if step.origin is scene.moment:
-            parts.append(quiet(_("press → to take it") if scene.pointer.stage is None else _("press → to go on")))
+            extras.append(quiet(_("press → to take it") if scene.pointer.stage is None else _("press → to go on")))
         if len(step.theta) > FEW:
             more = _("all {n} parameters").format(n=len(step.theta)) if len(step.theta) <= MANY else _("more")
-            parts.append(f'<a href="#all">{escape(_("fewer") if self._shows_all else more)}</a>')
+            extras.append(f'<a href="#all">{escape(_("fewer") if self._shows_all else more)}</a>')
         if not step.origin.iteration:
-            parts.append(f'<a href="#symbols">{escape(_("what the symbols mean"))}</a>')
-        return f"<div>{' &nbsp;·&nbsp; '.join(parts)}</div>"
+            extras.append(f'<a href="#symbols">{escape(_("what the symbols mean"))}</a>')
+        return f"<div><b>{title}</b>{on_screen_only(''.join(f' &nbsp;·&nbsp; {extra}' for extra in extras))}</div>"
 
     def _lit(self, step: Step, section: board.Section, stage: int) -> str:
         """The stage that is being walked through, with its formula and its line of NumPy."""

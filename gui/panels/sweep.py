@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
 
 from gui import theme
 from gui.controls import writing
@@ -14,7 +14,7 @@ from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
 from gui.controls.fields import Counter
 from gui.controls.labels import plain_label
 from gui.controls.markers import Marker
-from gui.controls.plot import Plot
+from gui.controls.plot import Plot, nudge
 from gui.controls.tips import explained
 from model.arrays import Floats
 from model.i18n import _
@@ -149,5 +149,20 @@ class SweepPlot(Plot):
 
     def click(self, pixel: Floats, event: QMouseEvent) -> None:
         if self.result:
-            alpha = float(self.result.alphas[self._nearest(pixel)])
-            self.lab.attempt(lambda e: e.with_run(alpha=alpha), _("Learning rate"))
+            self._use(float(self.result.alphas[self._nearest(pixel)]))
+
+    def key_hint(self) -> str:
+        return _("Shift + ← → choose a rate")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way, moment = nudge(event), self.shown.moment
+        if way is None or not (self.result and moment):
+            super().keyPressEvent(event)
+            return
+        alphas, now = self.result.alphas, self.lab.experiment.run.alpha or moment.track.plan.alpha
+        beyond = alphas[alphas > now] if way[0] - way[1] > 0 else alphas[alphas < now][::-1]
+        if len(beyond):
+            self._use(float(beyond[0]))
+
+    def _use(self, alpha: float) -> None:
+        self.lab.attempt(lambda e: e.with_run(alpha=alpha), _("Learning rate"))

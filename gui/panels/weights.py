@@ -47,7 +47,7 @@ class WeightsPlot(Plot):
             return
         band = min(0.72, theme.px(14 + 10 * len(scene.moments)) / abs(canvas.scale[1]))
         tops, thickness = -np.arange(self.count) - (1 - band) / 2, band / len(scene.moments)
-        for k, (run, moment) in enumerate(scene.moments.items()):
+        for k, (run, moment) in enumerate(sorted(scene.moments.items())):
             ends = canvas.pixels(scene.shown_theta(moment)[self.first :], tops - (k + 1) * thickness)
             canvas.rectangles(canvas.pixels(0, tops - k * thickness), ends, theme.run_colour(run), 0.9)
         if problem.goal:
@@ -77,4 +77,6 @@ class WeightsPlot(Plot):
             return "", ""
         text = _("With the features standardised, b = {b}") if problem.is_scaled else "b = {b}"
         headline = text.format(b=number(scene.moment.theta[0])) if self.first else ""
+        if len(scene.moments) > 1:
+            return _("Each term has a bar for each run, in the order of their numbers"), ""
         return headline, _("the marks show the best fit") if problem.goal else ""

@@ -62,6 +62,8 @@ class DescentSection(Section):
         self._add_alpha_rows()
         self._add_start_row()
         self.fold_the_rest(_("Optimiser, batches, decay and stop rule"), _has_unusual_settings)
+        tip = _("Step t uses α / (1 + decay·t), which calms a noisy run. 0 keeps α steady.")
+        self.decay = self.number(_("Decay"), tip, *of_run("decay"))
         self.optimiser = self.choice(
             _("Optimiser"),
             "\n".join(f"{_(each.title)}: {_(each.about)}" for each in OPTIMISERS.values()),
@@ -69,9 +71,7 @@ class DescentSection(Section):
             *of_run("optimiser"),
         )
         self._add_batch_rows()
-        self.decay = self.number(
-            _("Decay"), _("Step t uses α / (1 + decay·t), which calms a noisy run. 0 keeps α steady."), *of_run("decay")
-        )
+
         self._add_stop_rows()
 
     def _add_alpha_rows(self) -> None:

@@ -1,7 +1,5 @@
 """Which model is fitted."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QSizePolicy, QToolButton
 
 from gui.controls.buttons import tool_button
@@ -70,7 +68,7 @@ class ModelSection(Section):
         tip = _("A row is called positive when its probability reaches this")
         self.threshold, value = explained(Slider(98, self.lab), tip, _("Threshold")), LiveText(sample="0.00")
         self.threshold.moved.connect(
-            self.writer(_("Threshold"), lambda e, step: replace(e, threshold=(step + 1) / 100))
+            self.writer(_("Threshold"), lambda e, step: edits.with_threshold(e, (step + 1) / 100))
         )
 
         def display(experiment: Experiment) -> None:

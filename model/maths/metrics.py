@@ -131,7 +131,7 @@ CLASSIFICATION = (
         "precision",
         N_("Precision"),
         precision,
-        N_("Precision = TP / (TP + FP): of the rows called positive, the share that are"),
+        N_("Precision = TP / (TP + FP): of the rows called positive, the share that really are positive"),
         N_("Precision is undefined, because no row is called positive."),
     ),
     Metric(

@@ -17,6 +17,8 @@ from model.track import Moment, Track
 
 NARROWEST = 25  # a valley more times longer than wide than this cannot be read on equal axes
 
+RUNAWAY = 3  # times any ordinary change in J
+
 
 @dataclass(frozen=True, eq=False)
 class Plane:
@@ -116,7 +118,14 @@ def is_too_narrow(problem: Problem, plane: Plane) -> bool:
 
 def is_running_away(moment: Moment) -> bool:
     """Following such a run would shrink everything else to a dot."""
-    return bool(moment.track.progress.growth(moment.iteration, moment.iteration)[0] > 3)
+    return bool(moment.track.progress.growth(moment.iteration, moment.iteration)[0] > RUNAWAY)
+
+
+def _last_worth_showing(moment: Moment) -> int:
+    """The first jumps of a run that is running away show why it is."""
+    if not is_running_away(moment):
+        return moment.iteration
+    return max(int((moment.track.progress.growth(0, min(moment.iteration, 50)) > RUNAWAY).argmax()) - 1, 0)
 
 
 def landmarks(scene: Scene, plane: Plane, whole_path: bool = False) -> Floats:
@@ -125,7 +134,7 @@ def landmarks(scene: Scene, plane: Plane, whole_path: bool = False) -> Floats:
     assert problem
     thetas = [problem.goal.best] if problem.goal else []
     for moment in scene.moments.values():
-        track, last = moment.track, 0 if is_running_away(moment) and not whole_path else moment.iteration
+        track, last = moment.track, moment.iteration if whole_path else _last_worth_showing(moment)
         thetas += list(track.history.thetas[np.append(sample_of(last + 1, 60), [0, last])])
     return plane.place(np.array(thetas or [problem.default_start]))
 

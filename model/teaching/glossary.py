@@ -67,9 +67,35 @@ GLOSSARY = {
             N_("Batch, epoch"),
             N_("A batch is the rows that one step looks at. An epoch is one pass through all the rows."),
         ),
+        (N_("Stochastic"), N_("Each step looks at only one row, picked at random.")),
+        (N_("Auto"), N_("The app chooses an α that is safe for these data, and slow enough to watch.")),
+        (N_("Decay"), N_("Makes α shrink as the run goes on.")),
+        (N_("Optimiser"), N_("A rule for turning the gradient g into a step. Most remember earlier ones, in v and s.")),
+        (N_("Log scale"), N_("Equal distances up the axis multiply J equally, so small values stay visible.")),
+        (N_("inf, NaN"), N_("What a program prints for a number too large to store, and for “not a number”.")),
         (N_("1.6e7, 2e−3"), N_("1.6 × 10⁷ and 2 × 10⁻³: 16,000,000 and 0.002.")),
     ),
     N_("Going further"): (
+        (
+            N_("Slice, shadow"),
+            N_(
+                "With more than two parameters, the map varies two and holds the rest still. A path is drawn by "
+                "those two alone, like a shadow on the floor."
+            ),
+        ),
+        (N_("Tangent"), N_("The straight line that just touches a curve, and has the same slope there.")),
+        (N_("xᵢ, ∏"), N_("xᵢ is the x of row i. ∏ means “multiply over all the rows”.")),
+        (
+            N_("X, Xᵀ, @"),
+            N_(
+                "X is the table of features, and Xᵀ is X with its rows turned into columns. In NumPy, @ multiplies "
+                "such tables."
+            ),
+        ),
+        (
+            N_("eᶻ, exp, ln"),
+            N_("With a power, e is not an error but the number 2.718…, and exp(z) is eᶻ. The logarithm ln undoes it."),
+        ),
         (N_("Logistic, p"), N_("A model for yes or no. p is the probability that it gives to yes.")),
         (
             N_("σ(z), sigmoid"),

@@ -24,7 +24,8 @@ def scikit_learn_code(problem: Regression) -> str:
             f"from sklearn.preprocessing import {', '.join(helpers)}",
         ]
         estimator = "make_pipeline(\n" + "".join(f"    {step},\n" for step in [*steps, estimator]) + ")"
-    return "\n".join([*lines, "", f"model = {estimator}", _fitting(problem)])
+    lines += ["", *["# " + _("Before scikit-learn 1.7, leave out tol.")] * _needs_tolerance(problem)]
+    return "\n".join([*lines, f"model = {estimator}", _fitting(problem)])
 
 
 def _estimator(problem: Regression) -> str:
@@ -34,7 +35,12 @@ def _estimator(problem: Regression) -> str:
         return f"LogisticRegression({', '.join([strength, *options, _NEWTON])})"
     if l2:
         return f"Ridge({', '.join([f'alpha={l2!r}', *options, _SVD])})"
-    return f"LinearRegression({', '.join([*options, 'tol=1e-11'])})"  # its default drops ill-conditioned terms
+    return f"LinearRegression({', '.join(options + ['tol=1e-11'] * _needs_tolerance(problem))})"
+
+
+def _needs_tolerance(problem: Regression) -> bool:
+    """By default, recent versions drop ill-conditioned terms. Older ones, which a class may have, know no `tol`."""
+    return problem.is_quadratic and not problem.model.l2 and problem.narrowness > 1e5
 
 
 _NEWTON, _SVD = 'solver="newton-cholesky", tol=1e-12', 'solver="svd"'

@@ -179,3 +179,12 @@ def test_the_loss_axis_follows_when_a_drag_takes_j_below_zero(launch):
     app.press(plot.log_button)
     app.drag(app["contour_plot"], (2.5, 2.5), (0, 0), lambda: heights.append((plot.is_log, plot.box[2])))
     assert heights[0][0] and not heights[-1][0] and heights[-1][1] < app.moment.cost < 0
+
+
+@pytest.mark.parametrize(("alpha", "jumps"), [(0.9, 8), (1.1, 3)])
+def test_the_contour_takes_in_the_jumps_that_a_larger_rate_makes(launch, alpha, jumps):
+    app = launch("--example", "bowl")
+    app.jump_to(8)
+    app.type(app.settings.descent.alpha, alpha)
+    _left, _right, bottom, top = app["contour_plot"].box
+    assert all(bottom < -1 + 4 * (1 - 2 * alpha) ** k < top for k in range(jumps + 1))

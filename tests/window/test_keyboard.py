@@ -5,6 +5,7 @@ import pytest
 from driver import CTRL, SHIFT, pixels_of
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
 
 from model.teaching.lessons.reading import built_in_files
 
@@ -65,7 +66,7 @@ def test_the_first_task_of_the_course_can_be_done_with_keys(launch):
     assert app.moment.theta[0] > b and app.moment.theta[1] == pytest.approx(w)
     for _ in range(200):  # as a learner would: lift the line if it is low, and turn it if it is flat
         low, flat = app.moment.track.problem.goal.best - app.moment.theta
-        app.key(("Up" if low > 0 else "Down") if abs(low) > abs(flat) else ("Left" if flat > 0 else "Right"), SHIFT)
+        app.key(("Up" if low > 0 else "Down") if abs(low) > abs(flat) else ("Right" if flat > 0 else "Left"), SHIFT)
         if app.window.guide.visit.is_done:
             break
     assert app.window.guide.visit.is_done and len(app.table) == 12
@@ -136,3 +137,63 @@ def test_a_clicker_takes_few_steps_one_by_one_and_can_go_back_a_page(launch):
     app.key("PageDown")
     app.key("PageUp")
     assert guide.number == 0
+
+
+def test_the_threshold_and_the_sweep_take_keys(launch):
+    app = launch("--example", "exam")
+    app.key("F6")
+    app.key("Down", SHIFT, times=5)
+    assert app.lab.experiment.threshold == 0.4
+    app.tab("roc").curve.setFocus()
+    app.key("Left", SHIFT)
+    assert app.lab.experiment.threshold == 0.42
+    sweep, before = app.tab("sweep"), app.moment.track.plan.alpha
+    app.until(lambda: sweep.result)
+    sweep.setFocus()
+    app.key("Right", SHIFT)
+    assert before < app.lab.experiment.run.alpha < 1.3 * before
+
+
+def test_a_button_that_goes_does_not_pass_the_focus_to_close(launch):
+    app = launch("--lesson", 13)
+    tab_to(app, app.window.guide.show_me)
+    app.key("Space")
+    app.key("Space", wait=False)
+    assert app.window.guide.visit.is_done and app.lab.is_playing
+
+
+def test_pages_turn_from_a_slider_and_f9_brings_the_settings(launch):
+    app = launch("--lesson", 11)
+    tab_to(app, app.settings.descent.slider)
+    app.key("Right", CTRL, times=3)
+    assert app.window.guide.number == 3 and not app.settings.isVisible()
+    app.key("F9")
+    assert app.settings.descent.alpha.isVisible()
+
+
+def test_escape_leaves_a_presented_page_that_has_one_card(launch):
+    app = launch("--lesson", 1)
+    app.key("F5")
+    app.key("Escape")
+    assert not app.window.isFullScreen()
+
+
+def test_a_clicker_takes_back_one_press_too_many(launch):
+    app = launch("--lesson", 9)
+    app.key("F5")
+    app.key("PageDown")
+    app.key("PageUp")
+    assert (app.window.guide.number, app.window.guide.visit.lines_shown) == (0, 1)
+    app.key("PageUp")
+    assert (app.window.guide.lesson.key, app.window.guide.number) == ("8", 4)
+
+
+def test_enter_still_accepts_after_tab_has_passed_cancel(app):
+    app.menu("File", "Generate")
+    dialog = app.window.findChild(QDialog)
+    dialog.rows.setFocus()
+    for _ in range(7):  # once round
+        QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
+    assert dialog.focusWidget() is dialog.rows
+    QTest.keyClick(dialog.rows, Qt.Key.Key_Return)
+    assert len(app.table) == 60

@@ -74,22 +74,20 @@ class ContourPlot(Plot):
 
     def _has_lost_the_plot(self, previous: Scene) -> bool:
         """Has an edit elsewhere, or a path that has moved on, left the view behind? Never while it is handled."""
-        scene = self.shown
-        if self.is_moved_by_user or scene.dragging or self.mouse is not None or not self.plane or not self._wanted:
+        scene, plane, wanted = self.shown, self.plane, self._wanted
+        if self.is_moved_by_user or scene.dragging or self.mouse is not None or not plane or not wanted:
             return False
-        if scene.problem is previous.problem and not previous.dragging:  # at every step, so only the quick test
+        if scene.timeline.tracks == previous.timeline.tracks and not previous.dragging:  # a step: only the quick test
             calm = [moment.theta for moment in scene.moments.values() if not planes.is_running_away(moment)]
             return (
-                bool(calm)
-                and not self.plane.is_line
-                and not boxes.contains(self.box, *self.plane.place(np.array(calm)).T).all()
+                bool(calm) and not plane.is_line and not boxes.contains(self.box, *plane.place(np.array(calm)).T).all()
             )
-        needed = planes.frame(scene, self.plane)
-        far_too_large = all(needed[k + 1] - needed[k] < (self._wanted[k + 1] - self._wanted[k]) / 4 for k in (0, 2))
-        points = drawing.pixels_of(
-            self.frame, scene, self.plane, self.plane.theta_at(planes.landmarks(scene, self.plane))
-        )
-        return far_too_large or not self.frame.sees(points, -4).all()
+        points = drawing.pixels_of(self.frame, scene, plane, plane.theta_at(planes.landmarks(scene, plane)))
+        if not self.frame.sees(points, -4).all():
+            return True
+        needed = planes.frame(scene, plane)
+        far_too_large = all(needed[k + 1] - needed[k] < (wanted[k + 1] - wanted[k]) / 4 for k in (0, 2))
+        return far_too_large and (scene.problem is not previous.problem or previous.dragging)
 
     def _frame_landmarks(self, whole_path: bool = False) -> None:
         scene = self.shown
@@ -177,6 +175,7 @@ class ContourPlot(Plot):
             if moment is scene.moment:
                 self._draw_slope(canvas, plane, moment, paths[run][-1])
         writing.tag_runs(canvas, paths)
+        writing.legend(canvas, self.run_keys(), canvas.keep_clear)
 
     def _draw_slope(self, canvas: Canvas, plane: planes.Plane, moment: Moment, here: Floats) -> None:
         scene, colours = self.shown, theme.colours

@@ -87,10 +87,14 @@ def draw_predictions(canvas: Canvas, scene: Scene, projection: AgainstPrediction
         pixels = canvas.pixels(*projection.points(projection.places, problem.fit(scene.shown_theta(moment))))
         if len(scene.moments) == 1 or (projection.is_logistic and moment is scene.moment):
             draw_points(canvas, pixels, projection.dataset, projection.places)
-        elif moment is scene.moment:
-            canvas.stamp(pixels, Marker("circle", 6, theme.run_colour(run), opacity=0.85))
         else:
-            canvas.stamp(pixels, Marker("diamond", 5, None, theme.run_colour(run)))
+            canvas.stamp(pixels, prediction_marker(run, moment is scene.moment))
+
+
+def prediction_marker(run: int, is_selected: bool) -> Marker:
+    """Clouds of points cannot carry numbers, so the selected run's stands out by its shape."""
+    colour = theme.run_colour(run)
+    return Marker("circle", 6, colour, opacity=0.85) if is_selected else Marker("diamond", 5, None, colour)
 
 
 def draw_residuals(canvas: Canvas, scene: Scene, projection: Projection, style: str) -> None:

@@ -1,6 +1,5 @@
 """What can be done in the data plot: click to add a point, drag to move one, and hold the line to fit it by hand."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -121,6 +120,8 @@ class DataPlot(DataView):
             super().keyPressEvent(event)
         elif self.selected is not None and (here := self._pixel_of(self.selected)) is not None:
             self._move_row(self.selected, here + way)
+        elif self._has_threshold:
+            self.lab.attempt(lambda e: edits.with_threshold(e, e.threshold - np.sign(way[1]) * 0.02), _("Threshold"))
         else:
             self._nudge_line(way)
 
@@ -133,13 +134,15 @@ class DataPlot(DataView):
             self.viewport().update()
 
     def _nudge_line(self, way: Floats) -> None:
-        """↑ and ↓ lift and lower it, and ← and → turn it."""
+        """↑ and ↓ lift and lower it, and → and ← raise and lower its slope, as on the contour."""
         handles = self.handles
         if len(handles) and self.shown.experiment is self.lab.experiment:
-            handles[:, 1] += (way[1] + way[0] * np.array([-1, 1])[-len(handles) :]) / 2
+            handles[:, 1] += 0.75 * (way[1] + way[0] * np.array([1, -1])[-len(handles) :])
             self._hold_line_at(handles)
 
     def key_hint(self) -> str:
+        if self._has_threshold:
+            return _("Shift + ↑ ↓ move the threshold")
         return _("[ ] select, Shift + arrows move, Enter adds")
 
     def _add(self, pixels: Floats, other_class: bool = False) -> None:
@@ -188,8 +191,7 @@ class DataPlot(DataView):
             self.lab.to_start()
 
     def _move_threshold(self, pixel: Floats) -> None:
-        threshold = float(np.clip(round(self.frame.value_at(pixel)[1], 2), 0.01, 0.99))
-        self.lab.attempt(lambda e: replace(e, threshold=threshold), _("Threshold"))
+        self.lab.attempt(lambda e: edits.with_threshold(e, self.frame.value_at(pixel)[1]), _("Threshold"))
 
     def _swap_class(self) -> None:
         self.adds_positive = not self.adds_positive

@@ -161,6 +161,11 @@ class DataView(Plot):
             keys += [] if projection.is_logistic else [(_("perfect prediction"), fits.best_pen())]
         elif problem and problem.exact:
             keys.append((_("best fit"), fits.best_pen()))
+        if not isinstance(projection, AgainstPrediction):
+            keys += self.run_keys()
+        elif len(self.shown.moments) > 1 and not projection.is_logistic:
+            run = self.shown.experiment.run.colour
+            keys += [(self.shown.run_title(run), fits.prediction_marker(run, is_selected=True))]
         writing.legend(
             canvas,
             keys,
@@ -202,4 +207,5 @@ class DataView(Plot):
         note = projection.note or (
             _("residuals: {note}").format(note=thinned) if thinned else f"J = {number(scene.moment.cost, 5)}"
         )
-        return brief_equation(scene.regression, scene.regression.fit(scene.moment.theta)), note
+        tag = scene.run_title(scene.experiment.run.colour)[:2]
+        return tag + brief_equation(scene.regression, scene.regression.fit(scene.moment.theta)), note

@@ -127,7 +127,7 @@ class Question:
 
 
 def _naming(slip: Slip) -> Feedback:
-    message = _("That is what this slip gives: {name}. {description}")
+    message = _("Likely slip: {name}. {description}")
     return Feedback(False, message.format(name=_(slip.name), description=_(slip.explanation)), slip)
 
 
