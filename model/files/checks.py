@@ -21,15 +21,15 @@ from model.view import View
 def check(experiment: Experiment, cursor: int, view: View) -> None:
     require(0 <= cursor <= limits.ITERATIONS, "cursor")
     _check_view(view)
-    source, variables = experiment.source, None
+    source = experiment.source
     if isinstance(source, Formula):
-        variables = _check_formula(source)
+        _check_formula(source)
     else:
         _check_table(source)
         _check_model(experiment.model, source)
     for i, run in enumerate(experiment.runs):
         require((run.batch_size or 0) < 2**31, f"experiment.runs[{i}].batch_size")
-        require(run.start is None or _is_sound(run.start, variables), f"experiment.runs[{i}].start")
+        require(run.start is None or _is_sound(run.start), f"experiment.runs[{i}].start")
 
 
 def _check_view(view: View) -> None:
@@ -39,8 +39,7 @@ def _check_view(view: View) -> None:
     require(view.sigma is None or 1 / limits.MAGNITUDE <= view.sigma <= limits.MAGNITUDE, "view.sigma")
 
 
-def _check_formula(formula: Formula) -> int:
-    """Returns how many variables it has."""
+def _check_formula(formula: Formula) -> None:
     try:
         variables = len(Landscape(formula.text).names)
     except RecursionError:
@@ -49,7 +48,6 @@ def _check_formula(formula: Formula) -> int:
         left, right, bottom, top = formula.box
         has_room = min((right - left, top - bottom)[:variables]) >= 1 / limits.MAGNITUDE
         require(has_room and max(map(abs, formula.box)) <= limits.MAGNITUDE, "experiment.source.box")
-    return variables
 
 
 def _check_table(table: Table) -> None:
@@ -74,10 +72,8 @@ def _check_model(model: Model, table: Table) -> None:
     require(few_enough and names.issuperset(model.features), "experiment.model.features")
 
 
-def _is_sound(start: Start, variables: int | None) -> bool:
-    """`variables` is None for data. There a start may be from other terms, as when a label has since gone."""
-    if variables is not None:
-        return start.basis is None and len(start.theta) == variables
+def _is_sound(start: Start) -> bool:
+    """It may be for other parameters, as when a label or a variable has since gone. The usual start is then used."""
     return start.basis is None or (len(start.theta) == len(start.basis.terms) and _is_polynomial(start.basis))
 
 

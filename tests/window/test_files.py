@@ -15,8 +15,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 from gui import recovery
 from gui.dialogs.generator import GeneratorDialog
 from gui.dialogs.preview import PreviewDialog
+from model import edits
 from model.data.reading import read_file
-from model.files.saved import load
+from model.files.saved import load, save
 from model.worker import Task
 
 
@@ -272,3 +273,12 @@ def test_awkward_names_come_through_as_typed(launch, choose, tmp_path):
     assert label.textFormat() == Qt.TextFormat.PlainText
     assert app["data_plot"].y_axis.label.toPlainText().strip() == "predicted " + names[2]
     assert read_file(export(app, choose, tmp_path / "out.csv", "Data")).table.names == names
+
+
+def test_a_click_that_crosses_a_new_formula_leaves_the_work_savable(launch, tmp_path):
+    app = launch("--example", "two-dips")
+    app.lab.attempt(lambda e: edits.with_formula(e, "x^2 + y^2"), "Formula")
+    app.click(app["contour_plot"], 1, 2)  # the old curve is still on screen
+    assert app.moment.theta.tolist() == [1, 1]
+    save(tmp_path / "crossed.descent", app.window.document.work)
+    assert launch(tmp_path / "crossed.descent").moment.theta.tolist() == [1, 1]

@@ -4,6 +4,7 @@ import gc
 import os
 import random
 
+import pytest
 from driver import CTRL, LEFT, NO_BUTTON, PLAIN, RIGHT, SHIFT
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QLineEdit,
+    QMessageBox,
     QSlider,
     QSpinBox,
     QTabBar,
@@ -24,7 +26,7 @@ from model.data.examples import EXAMPLES, example
 
 KEYS = ["Right"] * 6 + ["Left", "Space", "Home", "End", "Delete", "Return", "BracketRight", "Up", "Minus", "Escape"]
 
-KEYS += ["Tab", "Tab", "PageDown", "PageDown", "PageUp", "A", "B"]
+KEYS += ["Tab", "Tab", "PageDown", "PageDown", "PageUp", "A", "B", "F6", "F9"]
 CHORDS = [("Up", SHIFT), ("Left", SHIFT), ("Tab", SHIFT), ("Z", CTRL), ("Z", CTRL), ("Y", CTRL), ("Right", CTRL)]
 TYPED = [
     "0",
@@ -123,7 +125,8 @@ class Monkey:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def test_a_monkey_breaks_nothing_and_leaves_nothing_stale(launch, qtbot):
+def test_a_monkey_breaks_nothing_and_leaves_nothing_stale(launch, qtbot, monkeypatch):
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: pytest.fail(box.text()))  # the work could not be kept
     app = launch()
     app.lab.playhead.animates = True
     monkey, widgets = Monkey(app, int(os.environ.get("MONKEY_SEED", 0))), []
