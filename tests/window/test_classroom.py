@@ -154,12 +154,18 @@ def test_tabs_that_do_not_fit_go_into_a_menu(launch):
 
 def test_enlarged_type_gives_way_so_that_the_whole_step_shows(app):
     app.example("house")
-    app.menu("View", "Text size", "125")
-    app.window.resize(1280, 860)
+    app.menu("View", "Text size", "150")
     app.key("Right")
-    card = app["step_card"]
-    assert card.document().defaultFont().pointSizeF() < card.font().pointSizeF()
-    assert not card.verticalScrollBar().maximum()
+    card, sizes_that_fit = app["step_card"], set()
+    for height in range(1500, 700, -50):
+        app.window.resize(1800, height)
+        app.settle()
+        size = card.document().defaultFont().pointSizeF() / card.font().pointSizeF()
+        if card.verticalScrollBar().maximum():
+            assert size == pytest.approx(1 / 1.5, rel=0.01)  # it scrolls only once it is back at the usual size
+        else:
+            sizes_that_fit.add(size)
+    assert max(sizes_that_fit) == 1 > min(sizes_that_fit)
 
 
 def test_a_log_axis_holds_any_cost(launch):

@@ -19,6 +19,7 @@ def tab_to(app, widget):
 
 
 def test_tab_goes_in_reading_order_whenever_a_panel_was_made(app):
+    app.window.resize(1900, 900)  # room for every tab, whatever the font
     table = app.tab("table")
     tab_to(app, app.window.board.cards["numbers"].tabs)
     app.key("Tab")
