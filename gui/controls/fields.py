@@ -77,6 +77,9 @@ class Counter(QSpinBox):
             self.chosen.emit(value)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):  # a clicker must not add ten to a setting
+            event.ignore()
+            return
         super().keyPressEvent(event)
         if event.key() in (*_ENTER, Qt.Key.Key_Escape):
             self.clearFocus()

@@ -198,3 +198,10 @@ def test_enter_still_accepts_after_tab_has_passed_cancel(app):
     assert dialog.focusWidget() is dialog.rows
     QTest.keyClick(dialog.rows, Qt.Key.Key_Return)
     assert len(app.table) == 60
+
+
+def test_a_clicker_steps_and_leaves_a_number_box_alone(app):
+    app.settings.model.degree.setFocus()
+    app.key("PageDown", times=2)
+    app.key("PageUp")
+    assert app.lab.experiment.model.degree == 1 and app["iteration"].value() == 1
