@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui import theme
 
-COMES_BACK = (  # the focus has only gone for a while: to another window, or to a menu
+_COMES_BACK = (  # the focus has only gone for a while: to another window, or to a menu
     Qt.FocusReason.ActiveWindowFocusReason,
     Qt.FocusReason.PopupFocusReason,
     Qt.FocusReason.MenuBarFocusReason,
@@ -57,7 +57,7 @@ class FocusRing(QWidget):
             self.resize(watched.size())
         elif isinstance(event, QFocusEvent) and event.type() != QEvent.Type.FocusAboutToChange:
             self.setVisible(event.gotFocus())
-            if event.lostFocus() and event.reason() not in COMES_BACK:
+            if event.lostFocus() and event.reason() not in _COMES_BACK:
                 self.deleteLater()
         return False
 

@@ -158,7 +158,7 @@ class MainWindow(QMainWindow):
         is_under = bool(guide and guide.settings and self.width() < theme.px(1150))
         self.side.setDirection(QBoxLayout.Direction.TopToBottom if is_under else QBoxLayout.Direction.LeftToRight)
         self.sidebar.setFixedWidth(guide.frame.width() if guide and is_under else self.sidebar.usual_width)
-        if guide:
+        if guide and is_under:
             self.side.setStretchFactor(guide.frame, guide.wanted_height)
             self.side.setStretchFactor(self.sidebar, self.sidebar.wanted_height)
 

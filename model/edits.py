@@ -72,6 +72,11 @@ def with_threshold(experiment: Experiment, threshold: float) -> Experiment:
     return replace(experiment, threshold=min(max(round(float(threshold), 2), 0.01), 0.99))
 
 
+def with_threshold_nudged(experiment: Experiment, way: float) -> Experiment:
+    """One press of a key: up if `way` is positive, and down if it is negative."""
+    return with_threshold(experiment, experiment.threshold + 0.02 * np.sign(way))
+
+
 def rename_column(experiment: Experiment, old: str, typed: str) -> Experiment:
     """Nothing changes its meaning, so the starts are kept."""
     table, model, new = experiment.table, experiment.model, " ".join(typed.split())

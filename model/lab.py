@@ -138,6 +138,12 @@ class Lab(QObject):
         return self.playhead.mode != "paused"
 
     @property
+    def alpha_in_use(self) -> float | None:
+        """The selected run's own α, or else the automatic one."""
+        moment = self.scene.moment
+        return self.experiment.run.alpha or (moment.track.plan.alpha if moment else None)
+
+    @property
     def is_settled(self) -> bool:
         """Nothing more will happen until the next command."""
         return not (self._busy or self._needs_work or self.is_playing or self.playhead.glide < 1)

@@ -42,6 +42,11 @@ class Problem:
         return self.objective
 
     @property
+    def written_order(self) -> list[int]:
+        """Of the parameters, wherever they are listed."""
+        return self.basis.written_order if self.basis else list(range(len(self.names)))
+
+    @property
     def narrowness(self) -> float:
         """The length of a contour near the optimum, over its width."""
         return math.sqrt(float(self.curvatures[0]) / self.gentlest)

@@ -10,12 +10,13 @@ from gui import theme
 from gui.controls import icons
 from gui.controls.tips import explained
 
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _STEPPING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 def _takes_key(button: QAbstractButton, event: QKeyEvent) -> bool:
     """Enter presses a button too. ← and → go on to the window, where Qt would move the focus with them."""
-    if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+    if event.key() in ENTER_KEYS:
         button.click()
         return True
     event.setAccepted(event.key() not in _STEPPING_KEYS)

@@ -5,18 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QAbstractSlider,
-    QComboBox,
-    QLineEdit,
-    QSlider,
-    QSpinBox,
-)
+from PySide6.QtWidgets import QAbstractSlider, QComboBox, QLineEdit, QSlider, QSpinBox
 
 from gui import theme
+from gui.controls.buttons import ENTER_KEYS
 from model.lab import Lab
-
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class TextField(QLineEdit):
@@ -48,10 +41,10 @@ class TextField(QLineEdit):
         """Enter and Escape hand the keys back to the window."""
         if event.key() == Qt.Key.Key_Escape and self._value:
             self.setText(self._value)
-        if event.key() in (*_ENTER, Qt.Key.Key_Escape):
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
             self._finish()
             self.clearFocus()
-            if event.key() in _ENTER:
+            if event.key() in ENTER_KEYS:
                 self.submitted.emit()
         else:
             super().keyPressEvent(event)
@@ -81,7 +74,7 @@ class Counter(QSpinBox):
             event.ignore()
             return
         super().keyPressEvent(event)
-        if event.key() in (*_ENTER, Qt.Key.Key_Escape):
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
             self.clearFocus()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

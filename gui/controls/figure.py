@@ -14,7 +14,6 @@ from gui.controls.axis import Axis
 from gui.controls.buttons import tool_button
 from gui.controls.canvas import Canvas, Frame, pen
 from gui.controls.captions import draw_captions
-from gui.controls.markers import run_tag
 from gui.controls.panel import Panel
 from model import panels
 from model.arrays import Floats
@@ -39,7 +38,6 @@ class Figure(pg.PlotWidget, Panel):
         self._written_on_backdrop: list[QRectF] = []
         self._frame: Frame | None = None
         self._pressed_at: Floats | None = None
-
         self._is_making_room = self._offers_keys = self._is_exported_alone = False
         self.edge_pointers: list[QRectF] = []
         axes = {"bottom": self.x_axis, "left": self.y_axis}
@@ -115,7 +113,7 @@ class Figure(pg.PlotWidget, Panel):
             self.viewport().update()
 
     def _make_room_for_ticks(self) -> None:
-        """Never in a drag, when the plot would shift under the hand."""
+        """Not while this plot is held, when it would shift under the hand."""
         if not (self.is_held or self._is_making_room) and self.y_axis.make_room(*self.box[2:]):
             self._is_making_room = True  # a plot with equal axes answers by setting its box again
             self.plotItem.layout.activate()
@@ -182,7 +180,8 @@ class Figure(pg.PlotWidget, Panel):
         self.render(painter, QRectF(self.rect()), self.rect())
         for axis in (self.x_axis, self.y_axis):
             axis.setCacheMode(modes.DeviceCoordinateCache)
-        self.mouse, self.as_vectors, self.is_exporting = mouse, False, False
+        self.mouse = mouse
+        self.as_vectors = self.is_exporting = self._is_exported_alone = False
 
     def _backdrop_picture(self, area: QRectF, ratio: float) -> QPixmap:
         key = (self.backdrop_key(), self.box, area, ratio)
@@ -218,10 +217,9 @@ class Figure(pg.PlotWidget, Panel):
     def run_keys(self) -> list[writing.Key]:
         """For a legend: what the runs' numbers mean, unless the loss curve is there to say so."""
         scene = self.shown
-        is_alone = self.is_exporting and self._is_exported_alone
-        if len(scene.moments) < 2 or (panels.is_showing("loss", scene) and not is_alone):
+        if len(scene.moments) < 2 or (panels.is_showing("loss", scene) and not self._is_exported_alone):
             return []
-        return [(scene.run_names[run], run_tag(run)) for run in scene.moments]
+        return writing.keys_of_runs(scene)
 
     def point_to(self, canvas: Canvas, pixel: Floats, what: str, colour: str) -> None:
         """If this is out of view, say so at the edge. A click there brings it in."""

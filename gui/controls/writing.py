@@ -10,6 +10,7 @@ from gui import theme
 from gui.controls.canvas import Canvas, pen
 from gui.controls.markers import Marker, run_tag
 from model.arrays import Floats
+from model.scene import Scene
 
 Side = tuple[float, float]  # which way from its point a label stands: (1, −1) is up and to the right
 AROUND: tuple[Side, ...] = ((1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1))
@@ -73,6 +74,10 @@ def readout(canvas: Canvas, point: Floats, text: str) -> None:
     canvas.written.clear()
     if box := label(canvas, point, f" {text} ", backed=0.96, gap=11):
         _outline(canvas, box)
+
+
+def keys_of_runs(scene: Scene) -> list[Key]:
+    return [(scene.run_names[run], run_tag(run)) for run in scene.moments]
 
 
 def tag_runs(canvas: Canvas, lines: Mapping[int, Floats]) -> None:

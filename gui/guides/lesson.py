@@ -198,7 +198,6 @@ class LessonGuide(Guide):
 
     def _show_hint(self) -> None:
         self.visit.shows_hint = True
-
         self._write()
         self._scroll_to_end()
 

@@ -135,9 +135,10 @@ class YourStep(Guide):
             {N_("Gradient"): self.question.check_gradient(gradient)} if any(gradient) or not any(step) else {}
         )
         self.feedback |= {N_("Update"): self.question.check_step(step)} if any(step) else {}
-        self._write()
         if any(step) and all(each.correct for each in self.feedback.values()):
             self._reveal()
+        else:
+            self._write()
 
     def _reveal(self) -> None:
         """Take the real step, with its working."""
@@ -153,6 +154,7 @@ class YourStep(Guide):
         if guess is not None and guess is not self._guess and not self.is_solved:
             feedback = self.question.check_click(guess)
             self._guess, self.feedback = guess, {N_("Update"): feedback}
-            self._write()
             if feedback.correct:
                 self._reveal()
+            else:
+                self._write()

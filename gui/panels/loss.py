@@ -10,7 +10,7 @@ from gui import theme
 from gui.controls import writing
 from gui.controls.buttons import tool_button
 from gui.controls.canvas import DASHED, DOTTED, Canvas, pen
-from gui.controls.markers import Marker, run_tag
+from gui.controls.markers import Marker
 from gui.controls.plot import Drag, Plot
 from gui.controls.trace import draw_trace
 from model import panels
@@ -204,7 +204,7 @@ class LossPlot(Plot):
         scene = self.shown
         assert scene.moment
         colour = theme.run_colour(scene.experiment.run.colour)
-        keys: list[writing.Key] = [(scene.run_names[run], run_tag(run)) for run in scene.moments]
+        keys = writing.keys_of_runs(scene)
         extras: list[writing.Key] = []
         if scene.moment.track.plan.batches:
             extras.append((_("J of each batch"), pen(colour, 1, 0.5)))

@@ -84,8 +84,7 @@ class _Curve(Plot):
         if (way := nudge(event)) is None:
             super().keyPressEvent(event)
         else:
-            change = 0.02 * np.sign(way[1] - way[0])
-            self.lab.attempt(lambda e: edits.with_threshold(e, e.threshold + change), _("Threshold"))
+            self.lab.attempt(lambda e: edits.with_threshold_nudged(e, way[1] - way[0]), _("Threshold"))
 
     def grab_at(self, pixel: Floats) -> Drag:
         return self._move_threshold

@@ -66,11 +66,13 @@ class StepCard(Page):
 
     def _shrink_to_fit(self) -> None:
         """A class cannot scroll, so enlarged type gives way until the step fits. From step to step it only shrinks."""
+        if theme.zoom <= 1:
+            return
         page, font, scene = self.document(), self.font(), self.lab.scene
         layout = (self.size(), scene.opening, scene.experiment.model, scene.experiment.run.optimiser, self._shows_all)
         size = font.pointSizeF() if layout != self._shrunk_for else page.defaultFont().pointSizeF()
         smallest, self._shrunk_for = font.pointSizeF() / theme.zoom, layout
-        while theme.zoom > 1:
+        while True:
             font.setPointSizeF(size)
             if font != page.defaultFont():
                 page.setDefaultFont(font)

@@ -155,11 +155,11 @@ class SweepPlot(Plot):
         return _("Shift + ← → choose a rate")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        way, moment = nudge(event), self.shown.moment
-        if way is None or not (self.result and moment):
+        way, now = nudge(event), self.lab.alpha_in_use
+        if way is None or not (self.result and self.shown.moment and now):
             super().keyPressEvent(event)
             return
-        alphas, now = self.result.alphas, self.lab.experiment.run.alpha or moment.track.plan.alpha
+        alphas = self.result.alphas
         beyond = alphas[alphas > now] if way[0] - way[1] > 0 else alphas[alphas < now][::-1]
         if len(beyond):
             self._use(float(beyond[0]))

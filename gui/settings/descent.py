@@ -83,7 +83,7 @@ class DescentSection(Section):
         )
         fix_or_free = self.writer(
             _("Learning rate"),
-            lambda e, automatic: e.with_run(alpha=None if automatic else self._alpha_in_use() or 0.1),
+            lambda e, automatic: e.with_run(alpha=None if automatic else self.lab.alpha_in_use or 0.1),
         )
         self.automatic.clicked[bool].connect(fix_or_free)  # type: ignore[index]
         self.row(_("Rate α"), side_by_side(self.alpha, self.automatic), self._show_alpha)
@@ -99,12 +99,8 @@ class DescentSection(Section):
         self.limit.setToolTip(as_tip(tip))
         self.row("", self.limit, lambda e: None, lambda e: self.slider.limit is not None)
 
-    def _alpha_in_use(self) -> float | None:
-        moment = self.lab.scene.moment
-        return self.lab.experiment.run.alpha or (moment.track.plan.alpha if moment else None)
-
     def _show_alpha(self, experiment: Experiment) -> None:
-        alpha, moment = self._alpha_in_use(), self.lab.scene.moment
+        alpha, moment = self.lab.alpha_in_use, self.lab.scene.moment
         self.alpha.display(number(alpha, 10) if alpha else "")
         self.automatic.setChecked(experiment.run.alpha is None)
         if self.slider.alpha_at(self.slider.value()) != alpha:  # neighbouring places can round to one α

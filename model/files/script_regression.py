@@ -24,7 +24,6 @@ class RegressionScript:
         self.is_condensed = not (self.is_textbook or self.batches or problem.is_logistic)
         self.has_test = bool(self.dataset.is_test.any())
         self.has_features = bool(self.dataset.feature_names)
-        self.is_scaled = problem.is_scaled
         self.is_polynomial = self.model.degree > 1 and self.has_features
 
     def setting(self) -> list[list[str]]:
@@ -42,7 +41,7 @@ class RegressionScript:
         lines = [f'print("J =", cost(theta, X, y){penalty})']
         if self.has_test:
             lines.append('print("J (test) =", cost(theta, X_test, y_test))')
-        if self.is_scaled and not self.is_polynomial:
+        if self.problem.is_scaled and not self.is_polynomial:
             lines.append(comment(_("The same model in the data's own units")))
             if self.model.intercept:
                 return [*lines, "w = theta[1:] / deviation", 'print("b =", theta[0] - w @ mean, " w =", w.tolist())']
@@ -75,7 +74,7 @@ class RegressionScript:
         ]
 
     def _scaled_features(self) -> list[str]:
-        if not self.is_scaled:
+        if not self.problem.is_scaled:
             return []
         note = _("Standardise the features.") if self.model.intercept else _("With no intercept, only divide.")
         return [comment(note), *self._scaled(self.problem.basis.of_features, slice(None))]
@@ -89,7 +88,9 @@ class RegressionScript:
             f"terms = {python.listed(list(term) for term in basis.terms if term)}",
             "x = np.column_stack([x[:, term].prod(axis=1) for term in terms])",
         ]
-        return lines + (self._scaled(basis.of_terms, slice(basis.has_intercept, None)) if self.is_scaled else [])
+        return lines + (
+            self._scaled(basis.of_terms, slice(basis.has_intercept, None)) if self.problem.is_scaled else []
+        )
 
     def _scaled(self, scaling: Scaling, columns: slice) -> list[str]:
         x = "x[train]" if self.has_test else "x"

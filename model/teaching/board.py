@@ -73,8 +73,7 @@ def cost_rule(step: Step) -> str:
 
 
 def shown_parameters(step: Step, most: int) -> list[int]:
-    basis = step.problem.basis
-    return [j for j in (basis.written_order if basis else range(len(step.theta))) if j < most]
+    return [j for j in step.problem.written_order if j < most]
 
 
 def input_names(problem: Regression) -> list[str]:

@@ -16,6 +16,20 @@ from model.teaching.advice import separation_sentence
 
 def equation(problem: Regression, fit: Fit, digits: int = 4, most_terms: int = 30) -> str:
     """ŷ = 7.977·area − 154.3, or p = σ(…) for a classifier."""
+    return _sum_of(_terms(problem, fit, digits), most_terms, problem.is_logistic)
+
+
+def brief_equation(problem: Regression, fit: Fit) -> str:
+    """For a caption: with as many terms as fit on one line."""
+    terms = _terms(problem, fit)
+    for most_terms in (6, 4, 3):
+        text = _sum_of(terms, most_terms, problem.is_logistic)
+        if len(text) < 60:
+            break
+    return text
+
+
+def _terms(problem: Regression, fit: Fit, digits: int = 4) -> list[str]:
     weights, effects = fit.in_own_units, _effects(problem)
     with np.errstate(all="ignore"):
         shares = np.abs(weights) * effects
@@ -24,21 +38,15 @@ def equation(problem: Regression, fit: Fit, digits: int = 4, most_terms: int = 3
             # Where large terms nearly cancel, four digits of each would describe another curve altogether.
             cancelling = np.nan_to_num(np.abs(problem.exact.fit.in_own_units) * effects, posinf=1e12).max()
             digits = min(max(digits, 3 + int(math.log10(max(cancelling, 1)))), 15)
-    parts = [_product(weights[j], problem.term_names[j], digits) for j in problem.basis.written_order if shown[j]]
+    return [_product(weights[j], problem.term_names[j], digits) for j in problem.written_order if shown[j]]
+
+
+def _sum_of(parts: list[str], most_terms: int, is_logistic: bool) -> str:
     if len(parts) > most_terms:
         parts = [*parts[: most_terms - 1], "…", parts[-1]]
     text = "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in parts[1:])
     text = (parts[0] if parts else "0") + text
-    return f"p = σ({text})" if problem.is_logistic else f"ŷ = {text}"
-
-
-def brief_equation(problem: Regression, fit: Fit) -> str:
-    """For a caption: with as many terms as fit on one line."""
-    for most_terms in (6, 4, 3):
-        text = equation(problem, fit, most_terms=most_terms)
-        if len(text) < 60:
-            break
-    return text
+    return f"p = σ({text})" if is_logistic else f"ŷ = {text}"
 
 
 def _product(weight: float, name: str, digits: int) -> str:

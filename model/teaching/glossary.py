@@ -1,4 +1,4 @@
-"""The words and symbols on screen, for someone who has not met them. Each uses only those before it."""
+"""The words and symbols on screen, for someone who has not met them."""
 
 from model.i18n import N_
 

@@ -25,7 +25,6 @@ from gui.controls.plot import Plot
 from model.data.examples import EXAMPLES, example
 
 KEYS = ["Right"] * 6 + ["Left", "Space", "Home", "End", "Delete", "Return", "BracketRight", "Up", "Minus", "Escape"]
-
 KEYS += ["Tab", "Tab", "PageDown", "PageDown", "PageUp", "A", "B", "F6", "F9"]
 CHORDS = [("Up", SHIFT), ("Left", SHIFT), ("Tab", SHIFT), ("Z", CTRL), ("Z", CTRL), ("Y", CTRL), ("Right", CTRL)]
 TYPED = [

@@ -85,9 +85,10 @@ class ContourPlot(Plot):
         points = drawing.pixels_of(self.frame, scene, plane, plane.theta_at(planes.landmarks(scene, plane)))
         if not self.frame.sees(points, -4).all():
             return True
+        if scene.problem is previous.problem and not previous.dragging:
+            return False
         needed = planes.frame(scene, plane)
-        far_too_large = all(needed[k + 1] - needed[k] < (wanted[k + 1] - wanted[k]) / 4 for k in (0, 2))
-        return far_too_large and (scene.problem is not previous.problem or previous.dragging)
+        return all(needed[k + 1] - needed[k] < (wanted[k + 1] - wanted[k]) / 4 for k in (0, 2))  # far too large
 
     def _frame_landmarks(self, whole_path: bool = False) -> None:
         scene = self.shown
@@ -202,9 +203,8 @@ class ContourPlot(Plot):
         problem, theta = self.shown.problem, self.shown.pointer.theta
         if not problem or self.mouse is None or self.is_held or theta is None or len(theta) != len(problem.names):
             return
-        order = problem.basis.written_order if problem.basis else range(len(theta))
         is_an_axis = np.abs(plane.axes).max(axis=0) == 1
-        parts = [f"{problem.names[j]} = {number(theta[j])}" for j in order if is_an_axis[j]]
+        parts = [f"{problem.names[j]} = {number(theta[j])}" for j in problem.written_order if is_an_axis[j]]
         sign = "=" if problem.sketch is problem.objective else "≈"
         parts.append(f"J {sign} {number(problem.sketch.costs(theta[None])[0])}")
         writing.readout(canvas, self.mouse, ",  ".join(parts))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from gui import theme
-from gui.controls.buttons import tool_button
+from gui.controls.buttons import ENTER_KEYS, tool_button
 from gui.controls.plot import REACH, Drag, nudge
 from gui.controls.points import MOST_MARKERS, marker_size
 from gui.controls.popups import add_item, menu_button
@@ -111,7 +111,7 @@ class DataPlot(DataView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._remove(self.selected if self.lab.pointer.row is None else self.lab.pointer.row)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             middle = (self.frame.low + self.frame.high) / 2
             self._add(middle[None], other_class=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif event.text() in _SELECTING_KEYS:
@@ -121,7 +121,7 @@ class DataPlot(DataView):
         elif self.selected is not None and (here := self._pixel_of(self.selected)) is not None:
             self._move_row(self.selected, here + way)
         elif self._has_threshold:
-            self.lab.attempt(lambda e: edits.with_threshold(e, e.threshold - np.sign(way[1]) * 0.02), _("Threshold"))
+            self.lab.attempt(lambda e: edits.with_threshold_nudged(e, -way[1]), _("Threshold"))
         else:
             self._nudge_line(way)
 
