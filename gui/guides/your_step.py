@@ -96,10 +96,10 @@ class YourStep(Guide):
             )
         )
         parts += [paragraph(line) for line in self._rules()] * self.shows_hint
-        said = ""  # one slip spoils both answers, and is explained once
+        said = ""  # a remark that fits both answers is made once
         for about, each in self.feedback.items():
             mark = coloured("✓", theme.colours.good) if each.correct else coloured("✗", theme.colours.bad)
-            message = _("This follows from the above.") if each.message == said else each.message
+            message = _("The same goes for this.") if each.message == said else each.message
             parts.append(f"<p><b>{mark} {escape(_(about))}</b><br> {escape(message)}</p>")
             said = each.message
         self.text.display("".join(parts))

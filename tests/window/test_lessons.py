@@ -143,3 +143,12 @@ def test_an_exported_script_passes_the_check_and_its_bare_result_changes_nothing
         app.press(guide.check)
         app.until(lambda: guide.verdict)
         assert guide.verdict.correct == is_correct and app.lab.experiment is work
+
+
+def test_a_remark_that_fits_two_unrelated_mistakes_is_made_once_and_blames_neither(app):
+    app.menu("Lessons", "You take the step")
+    guide = app.window.guide
+    for field, value in zip(guide.fields, (9001, 9002, 7003, 7004), strict=True):
+        app.type(field, value)
+    said = guide.text.toPlainText()
+    assert said.count("Not yet") == 1 and said.endswith("The same goes for this.")
