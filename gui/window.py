@@ -89,6 +89,8 @@ class MainWindow(QMainWindow):
         self._show_edit()
         self.board.show_plots(lab.scene)
         self._show_text()
+        if self.guide:
+            QTimer.singleShot(0, self, self.show_sidebar)  # its page has no height until it is on screen
 
     # Showing
 

@@ -194,3 +194,15 @@ def test_the_contour_takes_in_the_jumps_that_a_larger_rate_makes(launch, alpha, 
     app.type(app.settings.descent.alpha, alpha)
     _left, _right, bottom, top = app["contour_plot"].box
     assert all(bottom < -1 + 4 * (1 - 2 * alpha) ** k < top for k in range(jumps + 1))
+
+
+def test_a_presented_page_still_fits_above_its_settings_after_a_change_of_theme(launch):
+    app = launch("--lesson", 11)
+    app.key("F5")
+    app.window.showNormal()
+    app.window.resize(1280, 720)
+    app.settle()
+    app.window.prefer("theme", "dark")
+    app.settle()
+    assert app.settings.y() > app.window.guide.frame.y()
+    app.until(lambda: app["lesson_text"].verticalScrollBar().maximum() == 0)
